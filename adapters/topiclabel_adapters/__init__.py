@@ -1,0 +1,1 @@
+"""What each topic-model library knows, in one host-neutral form."""

@@ -1,0 +1,131 @@
+"""The records that an adapter fills, and the protocol that it follows."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+TopicId: TypeAlias = Hashable
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
+
+
+@dataclass(frozen=True)
+class TokenLists:
+    """Documents that a host keeps with their word order.
+
+    Document ``d`` is ``ids[starts[d]:starts[d + 1]]``. Ids index ``words``, which begins with the
+    model's vocabulary and goes on with any words that the host removed from it.
+    """
+
+    ids: np.ndarray
+    starts: np.ndarray
+    words: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """What a host that sorts documents into clusters knows in place of φ and θ.
+
+    Attributes
+    ----------
+    assignments
+        For each document, the position of its topic in ``Fitted.ids``, or -1 for none.
+    keywords
+        The host's own words for each topic, to check the texts against. May be empty.
+    occurs
+        Given lower-case words, a topics × words array, non-zero where the host saw that word in
+        that topic. Words that it does not know have an empty column.
+    analyzer
+        Turns a text into the terms that the host counted for it.
+    stop_words
+        Words that the user told the host to leave out.
+    terms
+        Lists the host's vocabulary, which cuts scripts that have no spaces.
+    """
+
+    assignments: np.ndarray
+    keywords: Sequence[Sequence[str]] = ()
+    occurs: Callable[[Sequence[str]], sparse.csr_array] | None = None
+    analyzer: Callable[[str], Sequence[str]] | None = None
+    stop_words: frozenset[str] = frozenset()
+    terms: Callable[[], Sequence[str]] | None = None
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """All that a host knows of its topics. It gives either ``phi`` and ``vocab``, or ``clustering``.
+
+    Attributes
+    ----------
+    ids
+        The host's own id for each topic, as Python builtins.
+    vocab, phi
+        The words, and a topics × words array whose rows sum to 1 (or to 0, for an empty topic).
+    theta
+        Yields θ for the host's own documents, in order, as blocks of rows that sum to 1 or 0.
+    tokens, bags, raw_texts
+        The host's own documents, in θ's order: with word order, as a documents × words array of
+        counts, and as written. Texts are checked against the first two.
+    infer
+        Gives θ for a documents × words array of counts. A document's row depends on that document
+        alone. It neither changes the model nor is affected by later changes to it.
+    vectorize
+        Turns the user's inputs into exactly what the model was fed, for hosts that can.
+    tokenizer
+        A tokenizer that the user gave to the host.
+    fixed_labels
+        Topics that are not topics, such as a pool of outliers, with the label that they take.
+    encoder
+        The host's own text encoder: texts to one vector each.
+    periods
+        For a dynamic model, the period of each of the host's documents, and φ for a period.
+    tree
+        For a hierarchical model, each parent's children. A parent that is no row of φ has an id
+        that is not in ``ids``.
+    """
+
+    ids: tuple[TopicId, ...]
+    vocab: Sequence[str] = ()
+    phi: Matrix | None = None
+    clustering: Clustering | None = None
+    theta: Callable[[], Iterator[Matrix]] | None = None
+    tokens: TokenLists | None = None
+    bags: sparse.csr_array | None = None
+    raw_texts: Sequence[str] | None = None
+    infer: Callable[[sparse.csr_array], np.ndarray] | None = None
+    vectorize: Callable[[Sequence[Any]], sparse.csr_array] | None = None
+    tokenizer: Callable[[str], Sequence[str]] | None = None
+    fixed_labels: Mapping[TopicId, str] = field(default_factory=dict)
+    encoder: Callable[[Sequence[str]], np.ndarray] | None = None
+    periods: tuple[np.ndarray, Callable[[int], np.ndarray]] | None = None
+    tree: Mapping[TopicId, Sequence[TopicId]] | None = None
+
+
+@dataclass(frozen=True)
+class Stored:
+    """The labels on a model.
+
+    ``shown`` is what the host displays, which a person may have edited. ``record`` is our own
+    account of them, made of JSON's types only.
+    """
+
+    shown: Mapping[TopicId, str] = field(default_factory=dict)
+    record: Mapping[str, Any] | None = None
+
+
+class Adapter(Protocol):
+    """One host library. Only ``store`` may change the model."""
+
+    def accepts(self, model: object) -> bool:
+        """Say whether the model is this host's, without importing the host."""
+
+    def read(self, model: Any) -> Fitted:
+        """Return what the model knows, or raise an error that names the cause and the cure."""
+
+    def load(self, model: Any) -> Stored:
+        """Return the labels that are on the model."""
+
+    def store(self, model: Any, labels: Stored) -> None:
+        """Replace the labels on the model, wholly or not at all. ``Stored()`` removes them."""

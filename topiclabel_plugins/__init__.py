@@ -1,0 +1,23 @@
+"""Name the topics of a fitted topic model."""
+
+from importlib import import_module
+from typing import Any
+
+# Names load on first use, so that importing the package and `topiclabel --help` are instant.
+_HOMES = {
+    "Topics": "topiclabel_adapters.topics",
+    "LabelWarning": "topiclabel_adapters.notices",
+    "TopicLabels": ".labels.topic_labels",
+}
+__all__ = sorted(_HOMES)
+__version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Labels with their evidence: the result, its files, and how it follows a changing model."""
