@@ -1,7 +1,7 @@
 """The plain records that a labelling is made of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -69,6 +69,7 @@ class Entry:
 
     ``ranked`` holds the method's labels, best first; a person's ``text`` need not be among them.
     ``share`` is the topic's share of the corpus, and ``top_words`` are spelled as in the texts.
+    ``source`` says where a label was typed, such as "row 5 of review.csv", for error messages.
     """
 
     id: TopicId
@@ -79,6 +80,20 @@ class Entry:
     share: float | None = None
     top_words: tuple[tuple[str, float], ...] = ()
     fingerprint: Fingerprint = Fingerprint()
+    source: str | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def alternatives(self) -> tuple[str, ...]:
+        """The method's other labels, best first."""
+        return tuple(choice.text for choice in self.ranked if choice.text != self.text)
+
+    def renamed(self, text: str) -> "Entry":
+        """Return this entry with a person's label, less the evidence that was about another."""
+        entry = replace(self, text=text, by_person=True)
+        if text == self.text:
+            return replace(entry, evidence=replace(self.evidence, reason=None))
+        runner_up = next(iter(entry.alternatives), None)
+        return replace(entry, evidence=Evidence(quotes=self.evidence.quotes, runner_up=runner_up))
 
 
 @dataclass(frozen=True)
