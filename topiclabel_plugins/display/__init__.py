@@ -1,0 +1,1 @@
+"""Labels for people to read: tables, a methods paragraph, figures and the report."""
