@@ -1,14 +1,39 @@
 """The records that an adapter fills, and the protocol that it follows."""
 
+import sys
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from scipy import sparse
 
 TopicId: TypeAlias = Hashable
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Lazy(Generic[T]):
+    """A value for a field of ``Fitted``, to be made when the field is first read."""
+
+    make: Callable[[], T | None]
+
+
+class _MaybeLazy(Generic[T]):
+    """A field that is None by default, takes a value or a ``Lazy``, and gives the value."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __set__(self, record: object, value: T | Lazy[T] | None) -> None:
+        vars(record)[self._name] = value
+
+    def __get__(self, record: object, owner: type | None = None) -> T | None:
+        value = None if record is None else vars(record)[self._name]
+        if isinstance(value, Lazy):
+            value = vars(record)[self._name] = value.make()
+        return value
 
 
 @dataclass(frozen=True)
@@ -53,9 +78,12 @@ class Clustering:
     terms: Callable[[], Sequence[str]] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Fitted:
-    """All that a host knows of its topics. It gives either ``phi`` and ``vocab``, or ``clustering``.
+    """All that a host knows of its topics: either ``phi`` and ``vocab``, or ``clustering``.
+
+    Reading φ alone must be quick, so ``tokens``, ``bags``, ``raw_texts`` and ``periods`` may each
+    be given as ``Lazy(function)``. They read as plain attributes either way.
 
     Attributes
     ----------
@@ -72,7 +100,9 @@ class Fitted:
         Gives θ for a documents × words array of counts. A document's row depends on that document
         alone. It neither changes the model nor is affected by later changes to it.
     vectorize
-        Turns the user's inputs into exactly what the model was fed, for hosts that can.
+        Counts the words of raw texts exactly as the host did, for hosts that can: a documents ×
+        words array in the order of ``vocab``. Any weighting, such as TF-IDF, is left to ``infer``,
+        which therefore takes these counts and counts made from tokens alike.
     tokenizer
         A tokenizer that the user gave to the host.
     fixed_labels
@@ -91,15 +121,15 @@ class Fitted:
     phi: Matrix | None = None
     clustering: Clustering | None = None
     theta: Callable[[], Iterator[Matrix]] | None = None
-    tokens: TokenLists | None = None
-    bags: sparse.csr_array | None = None
-    raw_texts: Sequence[str] | None = None
+    tokens: _MaybeLazy[TokenLists] = _MaybeLazy()
+    bags: _MaybeLazy[sparse.csr_array] = _MaybeLazy()
+    raw_texts: _MaybeLazy[Sequence[str]] = _MaybeLazy()
     infer: Callable[[sparse.csr_array], np.ndarray] | None = None
     vectorize: Callable[[Sequence[Any]], sparse.csr_array] | None = None
     tokenizer: Callable[[str], Sequence[str]] | None = None
     fixed_labels: Mapping[TopicId, str] = field(default_factory=dict)
     encoder: Callable[[Sequence[str]], np.ndarray] | None = None
-    periods: tuple[np.ndarray, Callable[[int], np.ndarray]] | None = None
+    periods: _MaybeLazy[tuple[np.ndarray, Callable[[int], np.ndarray]]] = _MaybeLazy()
     tree: Mapping[TopicId, Sequence[TopicId]] | None = None
 
 
@@ -129,3 +159,9 @@ class Adapter(Protocol):
 
     def store(self, model: Any, labels: Stored) -> None:
         """Replace the labels on the model, wholly or not at all. ``Stored()`` removes them."""
+
+
+def is_instance(model: object, module: str, *classes: str) -> bool:
+    """Test a model's class without importing its library: if it is one, that is already loaded."""
+    loaded = sys.modules.get(module)
+    return any(isinstance(model, getattr(loaded, name, ())) for name in classes)

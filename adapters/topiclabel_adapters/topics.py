@@ -9,6 +9,8 @@ from scipy import sparse
 
 from topiclabel_adapters.base import Fitted, Matrix, TopicId
 
+BLOCK_CELLS = 1 << 22
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -88,7 +90,7 @@ class Topics:
         yield from row_blocks(self.theta)
 
 
-def row_blocks(matrix: Matrix, cells: int = 1 << 22) -> Iterator[Matrix]:
+def row_blocks(matrix: Matrix, cells: int = BLOCK_CELLS) -> Iterator[Matrix]:
     """Yield runs of rows that are small enough to hold as dense arrays."""
     step = max(1, cells // max(1, matrix.shape[1]))
     for start in range(0, matrix.shape[0], step):

@@ -1,0 +1,136 @@
+"""tomotopy's topic models.
+
+Several of the host's calls kill the process when they do not suit the model, so each is made only
+for the class that it is meant for, and none before the model is known to be trained.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from topiclabel_adapters import tomotopy_storage
+from topiclabel_adapters.base import Fitted, Lazy, Stored, TokenLists, TopicId, is_instance
+from topiclabel_adapters.inference import fold_in
+from topiclabel_adapters.topics import BLOCK_CELLS, distributions
+
+# The classes that differ from LDAModel in their topics. HPAModel is a kind of PAModel.
+_KINDS = ("HPA", "PA", "HDP", "HLDA", "MGLDA", "DT")
+
+
+class TomotopyAdapter:
+    """Every model class of tomotopy. Dead topics are left out, and the others keep their ids."""
+
+    def accepts(self, model: object) -> bool:
+        return is_instance(model, "tomotopy", "LDAModel")
+
+    def read(self, model: Any) -> Fitted:
+        vocab = list(model.used_vocabs)
+        if not vocab:
+            raise ValueError(
+                f"This {type(model).__name__} has no topics: it is not trained, or min_cf, min_df "
+                "and rm_top removed every word. Add documents and call model.train() first."
+            )
+        kind = next((k for k in _KINDS if is_instance(model, "tomotopy", f"{k}Model")), "LDA")
+        ids = _topic_ids(model, kind)
+        phi = _overall_phi(model, ids) if kind == "DT" else _phi(model, ids)
+        kept = _Documents(model, kind, ids, vocab) if len(model.docs) else None
+        return Fitted(
+            ids,
+            vocab,
+            phi,
+            theta=kept.theta if kept else None,
+            tokens=Lazy(kept.tokens) if kept else None,
+            raw_texts=Lazy(kept.raw_texts) if kept else None,
+            periods=Lazy(kept.periods) if kept and kind == "DT" else None,
+            infer=fold_in(phi),
+            tree=_tree(model, kind, ids),
+        )
+
+    def load(self, model: Any) -> Stored:
+        return tomotopy_storage.load(model)
+
+    def store(self, model: Any, labels: Stored) -> None:
+        tomotopy_storage.store(model, labels)
+
+
+def _topic_ids(model: Any, kind: str) -> tuple[int, ...]:
+    match kind:
+        case "HDP" | "HLDA":
+            return tuple(k for k in range(model.k) if model.is_live_topic(k))
+        case "HPA":
+            return tuple(range(1 + model.k1 + model.k2))
+        case "PA":
+            return tuple(range(model.k2))
+        case "MGLDA":
+            return tuple(range(model.k_g + model.k_l))
+    return tuple(range(model.k))
+
+
+def _phi(model: Any, ids: Sequence[int], **period: int) -> np.ndarray:
+    rows = np.stack([model.get_topic_word_dist(k, **period) for k in ids])
+    return np.asarray(distributions(rows, "The model's phi"))
+
+
+def _overall_phi(model: Any, ids: Sequence[int]) -> np.ndarray:
+    """Average a dynamic model's periods by their number of documents."""
+    sizes = [int(size) for size in model.num_docs_by_timepoint]
+    total = sum(size * _phi(model, ids, timepoint=t) for t, size in enumerate(sizes))
+    return np.asarray(distributions(total, "The model's phi"))
+
+
+def _tree(model: Any, kind: str, ids: Sequence[int]) -> dict[TopicId, Sequence[TopicId]] | None:
+    return None
+
+
+class _Documents:
+    """The documents in a model, read only when asked for. Indexing them is broken in 0.14."""
+
+    def __init__(self, model: Any, kind: str, ids: Sequence[int], vocab: list[str]) -> None:
+        self._model, self._kind, self._ids, self._vocab = model, kind, list(ids), vocab
+        self._step = model.global_step
+
+    def _unchanged(self) -> Any:
+        if self._model.global_step != self._step:
+            raise ValueError(
+                "The model was trained further after its topics were read. Pass the model itself, "
+                "or call from_tomotopy(model) again."
+            )
+        return self._model
+
+    def tokens(self) -> TokenLists:
+        documents = [document.words for document in self._model.docs]
+        starts = np.cumsum([0, *map(len, documents)])
+        ids = np.concatenate(documents).astype(np.int32)
+        return TokenLists(ids, starts, list(self._model.vocabs))
+
+    def raw_texts(self) -> list[str] | None:
+        texts = []
+        for document in self._model.docs:
+            if not (text := document.raw):
+                return None
+            texts.append(text)
+        return texts
+
+    def periods(self) -> tuple[np.ndarray, Callable[[int], np.ndarray]]:
+        periods = np.array([document.timepoint for document in self._model.docs])
+        return periods, lambda period: _phi(self._unchanged(), self._ids, timepoint=int(period))
+
+    def theta(self) -> Iterator[np.ndarray]:
+        slots = self._ids[-1] + 1
+        rows = (self._weights(document, slots) for document in self._unchanged().docs)
+        while block := list(islice(rows, max(1, BLOCK_CELLS // slots))):
+            weights = np.array(block, np.float32)[:, self._ids]
+            yield np.asarray(distributions(weights, "The model's theta"))
+
+    def _weights(self, document: Any, slots: int) -> np.ndarray:
+        if self._kind == "HLDA":  # Its own distribution is over levels, not topics.
+            topics = np.asarray(document.topics)
+            return np.bincount(topics[topics >= 0], minlength=slots)
+        if self._kind == "PA":
+            return document.get_sub_topic_dist()
+        return document.get_topic_dist()
+
+
+ADAPTER = TomotopyAdapter()
