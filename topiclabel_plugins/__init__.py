@@ -8,6 +8,10 @@ _HOMES = {
     "Topics": "topiclabel_adapters.topics",
     "LabelWarning": "topiclabel_adapters.notices",
     "TopicLabels": ".labels.topic_labels",
+    "write_labels": ".labels.write_back",
+    "read_labels": ".labels.write_back",
+    "clear_labels": ".labels.write_back",
+    "load_labels": ".labels.files",
 }
 __all__ = sorted(_HOMES)
 __version__ = "0.1.0"

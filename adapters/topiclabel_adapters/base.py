@@ -68,6 +68,8 @@ class Clustering:
         Words that the user told the host to leave out.
     terms
         Lists the host's vocabulary, which cuts scripts that have no spaces.
+    weights
+        Gives the host's own topics × terms weights, and the term for each column.
     """
 
     assignments: np.ndarray
@@ -76,14 +78,15 @@ class Clustering:
     analyzer: Callable[[str], Sequence[str]] | None = None
     stop_words: frozenset[str] = frozenset()
     terms: Callable[[], Sequence[str]] | None = None
+    weights: Callable[[], tuple[sparse.csr_array, Sequence[str]]] | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fitted:
     """All that a host knows of its topics: either ``phi`` and ``vocab``, or ``clustering``.
 
-    Reading φ alone must be quick, so ``tokens``, ``bags``, ``raw_texts`` and ``periods`` may each
-    be given as ``Lazy(function)``. They read as plain attributes either way.
+    Reading φ alone must be quick, so ``tokens``, ``bags``, ``raw_texts``, ``periods`` and
+    ``tree`` may each be given as ``Lazy(function)``. They read as plain attributes either way.
 
     Attributes
     ----------
@@ -130,7 +133,7 @@ class Fitted:
     fixed_labels: Mapping[TopicId, str] = field(default_factory=dict)
     encoder: Callable[[Sequence[str]], np.ndarray] | None = None
     periods: _MaybeLazy[tuple[np.ndarray, Callable[[int], np.ndarray]]] = _MaybeLazy()
-    tree: Mapping[TopicId, Sequence[TopicId]] | None = None
+    tree: _MaybeLazy[Mapping[TopicId, Sequence[TopicId]]] = _MaybeLazy()
 
 
 @dataclass(frozen=True)
@@ -139,10 +142,15 @@ class Stored:
 
     ``shown`` is what the host displays, which a person may have edited. ``record`` is our own
     account of them, made of JSON's types only.
+
+    ``later`` is for a host that can tell whether an edit came before or after its topics changed.
+    ``shown`` then holds the earlier edits, under the record's ids, and ``later`` holds the rest,
+    each with the present id of its topic, or None if that has gone. ``store`` ignores it.
     """
 
     shown: Mapping[TopicId, str] = field(default_factory=dict)
     record: Mapping[str, Any] | None = None
+    later: Sequence[tuple[TopicId | None, str]] | None = None
 
 
 class Adapter(Protocol):

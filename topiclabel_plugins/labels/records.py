@@ -57,10 +57,26 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Fingerprint:
-    """A sketch of a topic by which it can be found again: its top words and their weights."""
+    """A sketch of a topic by which it can be found again. An empty one means "go by the id".
+
+    Attributes
+    ----------
+    words, weights
+        Its most telling words, best first, with weights of at most 1.
+    digest
+        Stays the same for as long as the topic does.
+    members, size
+        For a cluster, the positions of a sample of its documents, and how many it has.
+    pool
+        Whether it is a pool of outliers, not a topic.
+    """
 
     words: tuple[str, ...] = ()
     weights: tuple[float, ...] = ()
+    digest: int | None = None
+    members: tuple[int, ...] = ()
+    size: int = 0
+    pool: bool = False
 
 
 @dataclass(frozen=True)
