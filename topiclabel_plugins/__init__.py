@@ -12,6 +12,7 @@ _HOMES = {
     "read_labels": ".labels.write_back",
     "clear_labels": ".labels.write_back",
     "load_labels": ".labels.files",
+    "report": ".display.report",
 }
 __all__ = sorted(_HOMES)
 __version__ = "0.1.0"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from topiclabel_plugins.display.rows import counted, one_line, rows_of
+from topiclabel_plugins.display.rows import counted, is_weak, one_line, real_topics, require_labels
 from topiclabel_plugins.labels.records import Provenance
 from topiclabel_plugins.labels.topic_labels import TopicLabels
 
@@ -41,20 +41,23 @@ _METHODS = {
     ),
     "llm": ("asks a language model to name each topic", None),
 }
+_MOST_ITEMS = 15
+_LONGEST_TEXT = 200
 _HOSTS = {"bertopic": "BERTopic", "sklearn": "scikit-learn"}
 
 
 def methods_paragraph(labels: TopicLabels) -> str:
     """Say how the labels were made and how many a person set, then list what to cite."""
-    rows = rows_of(labels)
+    require_labels(labels)
+    topics = real_topics(labels)
     made = labels.provenance
-    by_person = sum(row.by_person for row in rows)
-    weak = sum(row.weak for row in rows)
+    by_person = sum(entry.by_person for entry in topics)
+    weak = sum(map(is_weak, topics))
     version = one_line(made.version)
     does, paper = _METHODS.get(made.method, (None, None))
 
     sentences = [
-        f"We labelled {_subject(len(rows), made)} with topiclabel-plugins"
+        f"We labelled {_subject(len(topics), made)} with topiclabel-plugins"
         + (f" (version {version})." if version else ".")
     ]
     if made.method:
@@ -67,7 +70,7 @@ def methods_paragraph(labels: TopicLabels) -> str:
     if stated := _settings(settings):
         sentences.append(f"The settings were: {stated}.")
     if by_person:
-        sentences.append(f"A person set {by_person:,} of the {counted(len(rows), 'label')}.")
+        sentences.append(f"A person set {by_person:,} of the {counted(len(topics), 'label')}.")
     else:
         sentences.append("No label was set by a person.")
     if weak:
@@ -79,10 +82,15 @@ def methods_paragraph(labels: TopicLabels) -> str:
     return "\n\n".join([" ".join(sentences), "References", *references])
 
 
+def host_name(host: str) -> str:
+    """Spell a host as its makers do."""
+    return one_line(_HOSTS.get(host, host))
+
+
 def _subject(topics: int, made: Provenance) -> str:
     subject = counted(topics, "topic")
     if made.host:
-        subject += f" from {one_line(_HOSTS.get(made.host, made.host))}"
+        subject += f" from {host_name(made.host)}"
     if made.documents:
         subject += f", using {counted(made.documents, 'document')},"
     return subject
@@ -97,6 +105,11 @@ def _settings(settings: Mapping[str, Any]) -> str:
 
 
 def _value(value: Any) -> str:
+    # A codebook or a prompt belongs in an appendix. The saved labels hold it whole.
+    if isinstance(value, list | tuple | Mapping) and len(value) > _MOST_ITEMS:
+        return counted(len(value), "item")
+    if isinstance(value, str) and len(value) > _LONGEST_TEXT:
+        return f"a text of {len(value):,} characters"
     if isinstance(value, Mapping):
         return f"({_settings(value)})"
     if isinstance(value, list | tuple):

@@ -34,14 +34,37 @@ class Row:
             one_line(entry.text),
             percent(entry.share),
             tuple(one_line(word) for word, _ in entry.top_words[:TOP_WORDS]),
-            # A weak label asks for a person's eye, which a person's own label has had.
-            entry.evidence.weak and not entry.by_person,
+            is_weak(entry),
             entry.by_person,
         )
 
     def mark(self, weak: str, by_person: str) -> str:
         """Return whichever of a format's two marks this topic takes, if any."""
         return weak if self.weak else by_person if self.by_person else ""
+
+
+def real_topics(labels: TopicLabels) -> list[Entry]:
+    """Leave out a pool of outliers, which nobody counts among a model's topics."""
+    return [entry for entry in labels.entries if not entry.fingerprint.pool]
+
+
+def is_weak(entry: Entry) -> bool:
+    """A weak label asks for a person's eye, which a person's own label has had."""
+    return entry.evidence.weak and not entry.by_person
+
+
+def same_topics(pairs: Iterable[tuple[Entry, Iterable[str]]]) -> bool:
+    """Say whether labels were made for some topics, given each one's words from another source."""
+    for entry, terms in pairs:
+        sketch = entry.fingerprint
+        # Words that tie with the last are there by chance. Long ones are stored cut short.
+        weighted = zip(sketch.words[:TOP_WORDS], sketch.weights, strict=False)
+        ours = [word for word, weight in weighted if weight > sketch.weights[-1]]
+        theirs = {word for term in terms for word in term.split()}
+        shared = sum(any(word.startswith(start) for word in theirs) for start in ours)
+        if shared < min(len(ours), len(theirs)) // 2:
+            return False
+    return True
 
 
 def rows_of(labels: TopicLabels) -> list[Row]:

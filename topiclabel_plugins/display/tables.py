@@ -32,7 +32,7 @@ _LATEX = str.maketrans(
 )
 _LATEX_LIGATURE = re.compile(r"([-',])(?=\1)")
 _LATEX_ROWS_PER_PAGE = 20
-_LATEX_GUARD = r"""% pdfLaTeX stops at a character that it lacks. In this table it warns and prints a box.
+_LATEX_GUARD = r"""% In this table, a character that pdfLaTeX lacks gives a box and a warning.
 % For other scripts, use LuaLaTeX or XeLaTeX with a font that has them.
 \makeatletter
 \def\topiclabel@lack{\@latex@warning{A topic label has a character that needs LuaLaTeX}\fbox{?}}
