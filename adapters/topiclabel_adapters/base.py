@@ -85,8 +85,9 @@ class Clustering:
 class Fitted:
     """All that a host knows of its topics: either ``phi`` and ``vocab``, or ``clustering``.
 
-    Reading φ alone must be quick, so ``tokens``, ``bags``, ``raw_texts``, ``periods`` and
-    ``tree`` may each be given as ``Lazy(function)``. They read as plain attributes either way.
+    Reading φ alone must be quick, so the fields from ``theta`` to ``raw_texts``, ``vectorize``,
+    ``tokenizer``, ``periods`` and ``tree`` may be given as ``Lazy(function)``. They read as plain
+    attributes either way.
 
     Attributes
     ----------
@@ -123,13 +124,13 @@ class Fitted:
     vocab: Sequence[str] = ()
     phi: Matrix | None = None
     clustering: Clustering | None = None
-    theta: Callable[[], Iterator[Matrix]] | None = None
+    theta: _MaybeLazy[Callable[[], Iterator[Matrix]]] = _MaybeLazy()
     tokens: _MaybeLazy[TokenLists] = _MaybeLazy()
     bags: _MaybeLazy[sparse.csr_array] = _MaybeLazy()
     raw_texts: _MaybeLazy[Sequence[str]] = _MaybeLazy()
     infer: Callable[[sparse.csr_array], np.ndarray] | None = None
-    vectorize: Callable[[Sequence[Any]], sparse.csr_array] | None = None
-    tokenizer: Callable[[str], Sequence[str]] | None = None
+    vectorize: _MaybeLazy[Callable[[Sequence[Any]], sparse.csr_array]] = _MaybeLazy()
+    tokenizer: _MaybeLazy[Callable[[str], Sequence[str]]] = _MaybeLazy()
     fixed_labels: Mapping[TopicId, str] = field(default_factory=dict)
     encoder: Callable[[Sequence[str]], np.ndarray] | None = None
     periods: _MaybeLazy[tuple[np.ndarray, Callable[[int], np.ndarray]]] = _MaybeLazy()

@@ -56,6 +56,11 @@ def _refusal(model: object) -> str:
         )
     if hasattr(model, "best_estimator_"):
         return f"A {kind} is a search over models. Pass its best_estimator_."
+    if hasattr(model, "named_steps"):
+        return (
+            f"This {kind} has no LatentDirichletAllocation, NMF or MiniBatchNMF step. If it sorts "
+            "texts into clusters, call label_clusters(texts, assignments)."
+        )
     return (
         f"An object of type {kind} is no topic model that this library knows. Pass a fitted "
         "gensim, tomotopy, BERTopic or scikit-learn topic model first and the texts second, or "

@@ -13,7 +13,7 @@ import numpy as np
 from topiclabel_adapters import tomotopy_storage
 from topiclabel_adapters.base import Fitted, Lazy, Stored, TokenLists, TopicId, is_instance
 from topiclabel_adapters.inference import fold_in
-from topiclabel_adapters.topics import BLOCK_CELLS, distributions
+from topiclabel_adapters.topics import BLOCK_CELLS, dense_distributions
 
 # The classes that differ from LDAModel in their topics. HPAModel is a kind of PAModel.
 _KINDS = ("HPA", "PA", "HDP", "HLDA", "MGLDA", "DT")
@@ -45,7 +45,7 @@ class TomotopyAdapter:
             raw_texts=Lazy(kept.raw_texts) if kept else None,
             periods=Lazy(kept.periods) if kept and kind == "DT" else None,
             infer=fold_in(phi),
-            tree=_tree(model, kind, ids),
+            tree=Lazy(lambda: _tree(model, kind, ids)),
         )
 
     def load(self, model: Any) -> Stored:
@@ -70,18 +70,48 @@ def _topic_ids(model: Any, kind: str) -> tuple[int, ...]:
 
 def _phi(model: Any, ids: Sequence[int], **period: int) -> np.ndarray:
     rows = np.stack([model.get_topic_word_dist(k, **period) for k in ids])
-    return np.asarray(distributions(rows, "The model's phi"))
+    return dense_distributions(rows, "The model's phi")
 
 
 def _overall_phi(model: Any, ids: Sequence[int]) -> np.ndarray:
-    """Average a dynamic model's periods by their number of documents."""
-    sizes = [int(size) for size in model.num_docs_by_timepoint]
-    total = sum(size * _phi(model, ids, timepoint=t) for t, size in enumerate(sizes))
-    return np.asarray(distributions(total, "The model's phi"))
+    """Average a dynamic model's periods. Evenly, as ``save(full=False)`` loses their sizes."""
+    total = sum(_phi(model, ids, timepoint=t) for t in range(model.num_timepoints))
+    return dense_distributions(total, "The model's phi")
 
 
 def _tree(model: Any, kind: str, ids: Sequence[int]) -> dict[TopicId, Sequence[TopicId]] | None:
+    if kind == "HLDA":
+        below = {k: sorted(set(map(int, model.children_topics(k))).intersection(ids)) for k in ids}
+        return {parent: children for parent, children in below.items() if children}
+    if kind == "PA":  # Its super-topics have no words of their own.
+        return {f"super-{k}": subs for k, subs in enumerate(_sub_topics(model, 0))}
+    if kind == "HPA":  # Topic 0 is the root, then come the super-topics, then the sub-topics.
+        tree: dict[TopicId, Sequence[TopicId]] = {0: list(range(1, 1 + model.k1))}
+        for k, subs in enumerate(_sub_topics(model, 1)):
+            tree[1 + k] = [1 + model.k1 + sub for sub in subs]
+        return tree
     return None
+
+
+def _sub_topics(model: Any, first: int) -> list[list[int]]:
+    """List each super-topic's sub-topics. The host numbers both from ``first`` in documents.
+
+    In the model each is tied to all. Here a sub-topic goes to the super-topic that uses it most,
+    and also to any other that needs it to account for half of its words.
+    """
+    # get_sub_topic_dist() is broken in 0.14. The learned prior stands in for absent documents.
+    use = np.array(model.subalpha, float)[:, first:]
+    for document in model.docs:
+        supers = np.asarray(document.topics, int) - first
+        subs = np.asarray(document.subtopics, int) - first
+        counted = (supers >= 0) & (subs >= 0)
+        np.add.at(use, (supers[counted], subs[counted]), 1)
+    families = []
+    for parent, row in enumerate(use):
+        order = np.argsort(-row, kind="stable")
+        needed = order[: np.searchsorted(np.cumsum(row[order]), row.sum() / 2) + 1]
+        families.append(np.union1d(needed, np.flatnonzero(use.argmax(axis=0) == parent)).tolist())
+    return families
 
 
 class _Documents:
@@ -122,7 +152,7 @@ class _Documents:
         rows = (self._weights(document, slots) for document in self._unchanged().docs)
         while block := list(islice(rows, max(1, BLOCK_CELLS // slots))):
             weights = np.array(block, np.float32)[:, self._ids]
-            yield np.asarray(distributions(weights, "The model's theta"))
+            yield dense_distributions(weights, "The model's theta")
 
     def _weights(self, document: Any, slots: int) -> np.ndarray:
         if self._kind == "HLDA":  # Its own distribution is over levels, not topics.

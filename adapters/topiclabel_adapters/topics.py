@@ -48,7 +48,7 @@ class Topics:
         topic_ids: Iterable[TopicId] | None = None,
     ) -> None:
         self.phi = distributions(phi, "phi")
-        self.vocab = _words(vocab)
+        self.vocab = word_list(vocab)
         self.theta = None if theta is None else distributions(theta, "theta")
         count, width = self.phi.shape
         ids = range(count) if topic_ids is None else topic_ids
@@ -109,7 +109,8 @@ def distributions(weights: Any, name: str) -> Matrix:
         ) from error
     if matrix.ndim != 2:
         raise ValueError(
-            f"{name} must have two dimensions, but its shape is {matrix.shape}. Pass a list of rows."
+            f"{name} must have two dimensions, but its shape is {matrix.shape}. "
+            "Pass a list of rows."
         )
     sums = np.asarray(matrix.sum(axis=1, dtype=np.float64)).ravel()
     if not np.isfinite(sums).all():
@@ -129,7 +130,13 @@ def distributions(weights: Any, name: str) -> Matrix:
     return matrix * scale[:, None]
 
 
-def _words(vocab: Any) -> list[str]:
+def dense_distributions(weights: Any, name: str) -> np.ndarray:
+    """``distributions``, for weights that are known to be dense."""
+    return np.asarray(distributions(weights, name))
+
+
+def word_list(vocab: Any) -> list[str]:
+    """Return the words of a vocabulary, given in order or as a mapping to or from their ids."""
     if isinstance(vocab, str):
         raise TypeError("vocab is one string. Pass a list with a word for each column of phi.")
     if hasattr(vocab, "items") and not hasattr(vocab, "iloc"):
