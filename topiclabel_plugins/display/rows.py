@@ -60,7 +60,7 @@ def same_topics(pairs: Iterable[tuple[Entry, Iterable[str]]]) -> bool:
         # Words that tie with the last are there by chance. Long ones are stored cut short.
         weighted = zip(sketch.words[:TOP_WORDS], sketch.weights, strict=False)
         ours = [word for word, weight in weighted if weight > sketch.weights[-1]]
-        theirs = {word for term in terms for word in term.split()}
+        theirs = {word for term in terms for word in (term, *term.split())}
         shared = sum(any(word.startswith(start) for word in theirs) for start in ours)
         if shared < min(len(ours), len(theirs)) // 2:
             return False

@@ -28,6 +28,7 @@ _LATEX = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "\ufffd": "?",  # LuaTeX takes this character for a decoding error, and stops.
     }
 )
 _LATEX_LIGATURE = re.compile(r"([-',])(?=\1)")
@@ -116,7 +117,8 @@ def latex_table(labels: TopicLabels) -> str:
         cells[1] += row.mark(*marks)
     # The two text columns share what the numbers and the gaps between columns leave.
     rest = r"\dimexpr(\linewidth-6em-6\tabcolsep)"
-    widths = {"Label": rf"p{{{rest}*2/5\relax}}", "Top words": rf"p{{{rest}*3/5\relax}}"}
+    fifths = {"Label": 2, "Top words": 3} if "Top words" in header else {"Label": 5}
+    widths = {name: rf"p{{{rest}*{part}/5\relax}}" for name, part in fifths.items()}
 
     def line(cells: Sequence[str]) -> str:
         # Braces keep a leading bracket or star from being read as an argument of the line before.

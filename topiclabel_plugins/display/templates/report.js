@@ -2,6 +2,8 @@
 
 const $ = (selector, within = document) => within.querySelector(selector);
 const data = JSON.parse($("#data").textContent);
+const textsOf = (node, selector) =>
+  Array.from(node.querySelectorAll(selector), (n) => n.textContent);
 const tidy = (text) => text.replace(/\s+/g, " ").trim();
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -10,12 +12,13 @@ const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count =
 const topics = [...$("#list").children].map((node, rank) => ({
   node,
   rank,
+  id: $(".id", node).textContent,
   position: Number(node.dataset.position),
   key: `topiclabel:${data.keys[node.dataset.position]}`,
   was: $(".label", node).textContent,
   wasWeak: node.classList.contains("weak"),
   wasPersons: node.classList.contains("person"),
-  terms: folded([...node.querySelectorAll(".words, .choice")].map((n) => n.textContent).join(" ")),
+  terms: folded(textsOf(node, ".id, .weights bdi, .choice").join(" ")),
   edit: null,
 }));
 const byPosition = new Map(topics.map((topic) => [topic.position, topic]));
@@ -103,7 +106,9 @@ function download() {
     source && Number.isInteger(value) ? JSON.rawJSON(source) : value;
   const record = JSON.parse(data.record, exact);
   for (const { position, edit: text } of topics) {
-    if (text !== null) Object.assign(record.entries[position], { text, by_person: true });
+    // Without its checksum, a label is read as a renaming, which clears the old label's evidence.
+    const renaming = { text, by_person: true, checksum: undefined };
+    if (text !== null) Object.assign(record.entries[position], renaming);
   }
   const file = new Blob([JSON.stringify(record, null, 1)], { type: "application/json" });
   const link = Object.assign(element("a", ""), { download: data.filename });
@@ -128,11 +133,13 @@ const shown = () => [...$("#list").children].filter((node) => !node.hidden);
 function filter() {
   const query = tidy(folded($("#search").value));
   const wanted = FILTERS[$("#show").value];
+  // "1" finds topic 1 and "Formula 1", but not topic 12 or "2019".
+  const patterns = query.split(" ").map((word) =>
+    topics.some(({ id }) => id === word) && /^-?\d+$/.test(word) ? ` ${word} ` : word,
+  );
   for (const topic of topics) {
-    const text = `${folded(labelOf(topic))} ${topic.terms}`;
-    const found =
-      query.split(" ").every((word) => text.includes(word)) ||
-      query === folded($(".id", topic.node).textContent);
+    const text = ` ${folded(labelOf(topic))} ${topic.terms} `;
+    const found = patterns.every((pattern) => text.includes(pattern));
     topic.node.hidden = !(found && wanted(topic));
   }
   const count = shown().length;
