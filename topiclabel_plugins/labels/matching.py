@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -14,10 +14,12 @@ from topiclabel_plugins.labels.fingerprints import is_empty
 from topiclabel_plugins.labels.records import Fingerprint
 
 # Similarities of words: enough to be related, and enough to be the same topic.
-_RELATED = 0.2
-_SAME = 0.3
+_RELATED = 0.3
+_SAME = 0.45
 # A match is clear when the next best has at most this much of its similarity.
-_RIVAL = 0.8
+_RIVAL = 0.85
+# A part of a split or merger has at least this much of the main part's. Less is a mere likeness.
+_PARTNER = 0.6
 # Shares of a cluster's documents: enough to be a part of it, and enough to be the cluster.
 _PART = 0.25
 _MOST = 0.6
@@ -36,6 +38,11 @@ class Present:
     topics: Mapping[TopicId, Fingerprint]
     assignments: np.ndarray | None = None
     same_documents: bool = False
+
+    @cached_property
+    def ids(self) -> dict[TopicId, TopicId]:
+        """Gives each id as the host has it, for anything that equals it."""
+        return {topic: topic for topic in self.topics}
 
 
 @dataclass(frozen=True)
@@ -57,11 +64,17 @@ class Match:
     successors: tuple[TopicId, ...] = ()
     home: tuple[TopicId, ...] = ()
     dominant: bool = False
-    exact: bool = field(default=False, kw_only=True)
+    exact: bool = False
 
 
-def match(earlier: Sequence[tuple[TopicId, Fingerprint]], present: Present) -> list[Match]:
-    """Say what became of each earlier topic. One with an empty fingerprint goes by its id."""
+def match(
+    earlier: Sequence[tuple[TopicId, Fingerprint]], present: Present, *, same_model: bool = False
+) -> list[Match]:
+    """Say what became of each earlier topic. One with an empty fingerprint goes by its id.
+
+    More training moves topics but keeps their ids. So within the ``same_model``, a topic's best
+    match needs less to be believed if it has the same id.
+    """
     exact = [_is_unchanged(topic, sketch, present.topics) for topic, sketch in earlier]
     matches = [
         Match((topic,), (topic,), True, exact=True) if same else Match()
@@ -95,6 +108,10 @@ def match(earlier: Sequence[tuple[TopicId, Fingerprint]], present: Present) -> l
         alike[:, twins[unchanged]] = 0
         linked, clear, dominant = _by_words(alike)
         best = alike.argmax(axis=1)
+        if same_model:
+            rows = np.arange(len(old))
+            stayed = (best == twins) & (alike.argmax(axis=0)[best] == rows) & linked[rows, best]
+            clear, dominant = clear | stayed, dominant | stayed
     for row, place in enumerate(places):
         if not exact[place]:
             successors = tuple(ids[column] for column in np.flatnonzero(linked[row]))
@@ -148,9 +165,11 @@ def _by_words(alike: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     rows = np.arange(len(alike))
     best = alike.argmax(axis=1)
     top = alike[rows, best]
-    linked = (alike >= _RELATED) & ((alike == top[:, None]) | (alike == alike.max(axis=0)))
-    clear = (top >= _SAME) & (_second(alike, 1) <= _RIVAL * top)
-    dominant = (top == alike.max(axis=0)[best]) & (_second(alike, 0)[best] <= _RIVAL * top)
+    of_old, of_new = top[:, None], alike.max(axis=0)
+    linked = (alike == of_old) | (alike == of_new)
+    linked &= alike >= np.maximum(_RELATED, _PARTNER * np.maximum(of_old, of_new))
+    clear = linked[rows, best] & (top >= _SAME) & (_second(alike, 1) <= _RIVAL * top)
+    dominant = (top == of_new[best]) & (_second(alike, 0)[best] <= _RIVAL * top)
     return linked, clear, dominant
 
 

@@ -25,7 +25,8 @@ class Placement:
 
 def place_given(labels: Mapping[Any, str], present: Present) -> Placement:
     """Place labels that the user passed: ``TopicLabels`` by content, a plain mapping by id."""
-    entries = [_addressed(entry, present) for entry in _entries(labels)]
+    # TopicLabels refuses two labels for one topic, as 3 and "3" are.
+    entries = TopicLabels(_addressed(entry, present) for entry in _entries(labels)).entries
     waiting = labels.unplaced if isinstance(labels, TopicLabels) else ()
     matches = match([(entry.id, entry.fingerprint) for entry in entries], present)
     claims = [
@@ -39,24 +40,26 @@ def place_given(labels: Mapping[Any, str], present: Present) -> Placement:
 
 def place_stored(stored: Stored, ledger: Ledger, present: Present) -> Placement:
     """Place the labels that are on a model, with the edits that a person has made to them."""
-    matches = dict(zip(ledger.topics, match(list(ledger.topics.items()), present), strict=True))
-    changes = _changes(list(matches), list(matches.values()), present)
+    fates = match(list(ledger.topics.items()), present, same_model=True)
+    matches = dict(zip(ledger.topics, fates, strict=True))
+    changes = _changes(list(matches), fates, present)
     merged = changes.merged if changes else {}
     claims: list[tuple[tuple[TopicId, ...], Entry]] = []
     later = list(stored.later or ())
-    for topic, text in stored.shown.items():
+    for topic, text in _shown(stored, [*ledger.topics, *present.topics]).items():
         if topic not in matches:
             later.append((topic, text))
             continue
         found = matches[topic]
         entry = ledger.labels.get(topic) or Entry(topic, "", fingerprint=ledger.topics[topic])
-        edited = text != entry.text
-        entry = entry.renamed(text) if edited else entry
+        if text != entry.text:
+            if stored.later is None and topic in present.topics and found.home != (topic,):
+                # This id has meant two topics, and nothing says which of them the person saw.
+                claims.append(((), Entry(topic, text, True)))
+            else:
+                entry = entry.renamed(text)
         home = _home(entry, found)
-        if edited and stored.later is None and topic in present.topics and home != (topic,):
-            # This id has meant two topics, and nothing says which of them the person saw.
-            claims.append(((), Entry(topic, text, True)))
-        elif entry.by_person or not any(new in merged for new in home):
+        if entry.text and (entry.by_person or not any(new in merged for new in home)):
             claims.append((home, _moved(entry, found)))
 
     # What a person wrote on the present topics replaces what they saw there.
@@ -95,6 +98,17 @@ def still_unplaced(entries: Iterable[Entry], labels: Mapping[TopicId, Entry]) ->
             seen.add(entry.text)
             unplaced.append(entry)
     return tuple(unplaced)
+
+
+def _shown(stored: Stored, ids: Iterable[TopicId]) -> dict[TopicId, str]:
+    """Read what a person may have typed on a model: a blank is no label, and "3" is topic 3."""
+    known = set(ids)
+    spelled = {str(topic): topic for topic in known}
+    return {
+        topic if topic in known else spelled.get(str(topic), str(topic)): str(text)
+        for topic, text in stored.shown.items()
+        if text is not None and str(text).strip()
+    }
 
 
 def _entries(labels: Mapping[Any, str]) -> Sequence[Entry]:
@@ -163,8 +177,8 @@ def _at(entry: Entry, topic: TopicId, present: Present) -> Entry:
     old, new = entry.fingerprint, present.topics[topic]
     # A cluster's earlier fingerprint may have been made with the texts, and so be the better one.
     better = old.members and old.digest == new.digest and len(old.words) > len(new.words)
-    own_id = topic if entry.id != topic or type(entry.id) is not int else entry.id
-    return replace(entry, id=own_id, fingerprint=old if better else new)
+    # The host's own id, not a NumPy integer that equals it.
+    return replace(entry, id=present.ids[topic], fingerprint=old if better else new)
 
 
 def _retried(placement: Placement, waiting: Sequence[Entry], present: Present) -> Placement:
