@@ -5,6 +5,15 @@ from typing import Any
 
 # Names load on first use, so that importing the package and `topiclabel --help` are instant.
 _HOMES = {
+    "label_topics": ".api",
+    "label_clusters": ".api",
+    "from_gensim": ".sources",
+    "from_tomotopy": ".sources",
+    "from_bertopic": ".sources",
+    "from_sklearn": ".sources",
+    "KeyPhrases": ".methods.key_phrases",
+    "FirstOrder": ".methods.first_order",
+    "Ngrams": ".candidates.ngrams",
     "Topics": "topiclabel_adapters.topics",
     "LabelWarning": "topiclabel_adapters.notices",
     "TopicLabels": ".labels.topic_labels",

@@ -1,6 +1,8 @@
 """The library's warning, and the error for a missing extra."""
 
 import importlib
+import inspect
+import warnings
 from types import ModuleType
 
 
@@ -9,6 +11,15 @@ class LabelWarning(RuntimeWarning):
 
     A RuntimeWarning, because importing BERTopic silences UserWarning for the whole process.
     """
+
+
+def warn(message: str) -> None:
+    """Issue a LabelWarning that points at the user's own line."""
+    frame, level = inspect.currentframe(), 1
+    inside = ("topiclabel_plugins.", "topiclabel_adapters.", "contextlib")
+    while frame is not None and frame.f_globals.get("__name__", "").startswith(inside):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, LabelWarning, stacklevel=level)
 
 
 def require(module: str, extra: str) -> ModuleType:

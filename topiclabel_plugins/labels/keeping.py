@@ -1,13 +1,11 @@
 """What a labelling inherits: the labels on the model, and those passed as ``keep``."""
 
-import inspect
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from topiclabel_adapters.base import Fitted, TopicId
-from topiclabel_adapters.notices import LabelWarning
+from topiclabel_adapters.notices import warn
 from topiclabel_adapters.registry import adapter_for
 from topiclabel_adapters.topics import Topics
 from topiclabel_plugins.labels.changes import Changes, listed
@@ -100,12 +98,3 @@ def warn_unplaced(entries: Iterable[Entry]) -> None:
             f"is claimed by another: {listed(names)}. They are kept in .unplaced. To place one, "
             f"call write_labels(model, {{topic: {names[0]}}})."
         )
-
-
-def warn(message: str) -> None:
-    """Issue a LabelWarning that points at the user's own line."""
-    frame, level = inspect.currentframe(), 1
-    inside = ("topiclabel_plugins.", "topiclabel_adapters.", "contextlib")
-    while frame is not None and frame.f_globals.get("__name__", "").startswith(inside):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, LabelWarning, stacklevel=level)

@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from topiclabel_adapters.base import Fitted, Stored, TopicId
+from topiclabel_adapters.notices import warn
 from topiclabel_adapters.registry import adapter_for
 from topiclabel_adapters.topics import Topics
 from topiclabel_plugins.labels.changes import listed
-from topiclabel_plugins.labels.keeping import present_of, warn, warn_unplaced
+from topiclabel_plugins.labels.keeping import present_of, warn_unplaced
 from topiclabel_plugins.labels.ledger import Ledger, NewerRecordError
 from topiclabel_plugins.labels.matching import Present
 from topiclabel_plugins.labels.placing import (

@@ -1,0 +1,1 @@
+"""Where possible labels come from."""

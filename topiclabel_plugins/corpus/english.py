@@ -1,0 +1,45 @@
+"""Facts about English words, from the data files that textblob ships.
+
+They are read as files, because importing textblob imports nltk, which takes over a second.
+"""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+
+def _read(name: str) -> str:
+    spec = find_spec("textblob")
+    if spec is None or spec.origin is None:
+        raise ImportError("textblob is missing. Install it with: pip install textblob")
+    text = (Path(spec.origin).parent / "en" / name).read_text(encoding="utf-8")
+    return text[text.index("\n", text.rindex(";;;", 0, 2000)) :] if text.startswith(";;;") else text
+
+
+@cache
+def lexicon() -> dict[str, str]:
+    """Return the usual Penn Treebank tag of each form (Brill's lexicon)."""
+    fields = _read("en-lexicon.txt").split()
+    return dict(zip(fields[::2], fields[1::2], strict=True))
+
+
+@cache
+def everyday_counts() -> dict[str, int]:
+    """Return how often each word occurs in a million words of general prose."""
+    fields = _read("en-spelling.txt").split()
+    return dict(zip(fields[::2], map(int, fields[1::2]), strict=True))
+
+
+@cache
+def names() -> dict[str, str]:
+    """Return well-known names with their capitals, by their lower-case spelling."""
+    lines = _read("en-entities.txt").splitlines()
+    found = [line.removesuffix(" PERS").removesuffix(" ORG").removesuffix(" LOC") for line in lines]
+    return {name.lower(): name for name in found}
+
+
+def singular(word: str) -> list[str]:
+    """Return what the singular may be, if the word is a regular plural."""
+    if not word.endswith("s") or word.endswith(("ss", "us", "is", "ics")) or len(word) < 4:
+        return []
+    return [word[:-3] + "y", word[:-1]] if word.endswith("ies") else [word[:-1], word[:-2]]

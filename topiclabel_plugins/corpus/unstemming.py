@@ -1,0 +1,44 @@
+"""Readable words for English tokens that were stemmed before they reached us."""
+
+from dataclasses import replace
+
+from topiclabel_plugins.arrays import best
+from topiclabel_plugins.corpus import english
+from topiclabel_plugins.corpus.languages import Language
+from topiclabel_plugins.corpus.record import Corpus
+
+
+def unstemmed(corpus: Corpus, language: Language) -> Corpus:
+    """Replace each stem by the everyday word that most likely gave it, if the tokens are stems."""
+    if corpus.kind == "text" or language.code != "en":
+        return corpus
+    tags = english.lexicon()
+
+    def is_known(word: str) -> bool:
+        return word in tags or word.capitalize() in tags or not word.isalpha()
+
+    common = [corpus.words[i] for i in best(corpus.word_counts.astype(float), 300)]
+    strange = [word for word in common if not is_known(word)]
+    if len(strange) < 0.12 * len(common):
+        return corpus
+
+    counts = english.everyday_counts()
+    # Later entries win: nouns and adjectives, which labels are made of, and then frequent words.
+    words = sorted(
+        (word for word in tags if word.isalpha() and word.islower()),
+        key=lambda word: (tags[word] in ("NN", "JJ"), counts.get(word, 0), -len(word)),
+    )
+    tables = [
+        dict(zip(language.stems(words, name), words, strict=True)) for name in language.stemmers
+    ]
+    table = max(tables, key=lambda found: sum(word in found for word in strange))
+    if sum(word in table for word in strange) < 0.5 * len(strange):
+        return corpus
+
+    def restored(stem: str) -> str:
+        word = table.get(stem, stem)
+        return stem if word in corpus.word_index or counts.get(stem, 0) > 20 else word
+
+    return replace(
+        corpus, forms=list(map(restored, corpus.forms)), words=list(map(restored, corpus.words))
+    )

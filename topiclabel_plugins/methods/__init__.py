@@ -1,0 +1,1 @@
+"""The back ends, each of which ranks labels for topics."""
