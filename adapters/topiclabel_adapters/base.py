@@ -70,6 +70,9 @@ class Clustering:
         Lists the host's vocabulary, which cuts scripts that have no spaces.
     weights
         Gives the host's own topics × terms weights, and the term for each column.
+    assign
+        Given only where ``assignments`` cover just the last batch of an online fit. For any other
+        number of raw texts, call it to have the host's assignments for them.
     """
 
     assignments: np.ndarray
@@ -79,6 +82,7 @@ class Clustering:
     stop_words: frozenset[str] = frozenset()
     terms: Callable[[], Sequence[str]] | None = None
     weights: Callable[[], tuple[sparse.csr_array, Sequence[str]]] | None = None
+    assign: Callable[[Sequence[str]], np.ndarray] | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)

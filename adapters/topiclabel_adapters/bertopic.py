@@ -34,6 +34,7 @@ class BERTopicAdapter:
         in_step = _rows_follow_ids(model, ids)
         exact = in_step and _counted_from_assignments(model, ids, assignments)
         keywords = [keywords_of(model, topic) for topic in ids]
+        only_last_batch = sum(model.topic_sizes_.values()) > len(assignments)
         clustering = Clustering(
             assignments,
             keywords=[[word for word, _ in pairs] for pairs in keywords],
@@ -46,6 +47,7 @@ class BERTopicAdapter:
                 if in_step
                 else partial(_keyword_weights, keywords)
             ),
+            assign=partial(_assign, model, ids) if only_last_batch else None,
         )
         return Fitted(
             ids,
@@ -103,6 +105,16 @@ def _counted_from_assignments(model: Any, ids: Sequence[int], assignments: np.nd
         # One rebuilt from a light save was never fitted, and has lost its tokenizer and cleaning.
         and hasattr(vectorizer, "fixed_vocabulary_")
     )
+
+
+def _assign(model: Any, ids: Sequence[int], texts: Sequence[str]) -> np.ndarray:
+    if encoder(model) is None:
+        raise ValueError(
+            f"After partial_fit, BERTopic knows the topics of its last {len(model.topics_):,} "
+            "texts only, and this model has no embedding model to find the rest. Set "
+            "model.topics_ = model.transform(texts, embeddings)[0], and call again."
+        )
+    return np.searchsorted(ids, model.transform(list(texts))[0])
 
 
 def _columns(weights: Any, vocabulary: Any, words: Sequence[str]) -> sparse.csr_array:

@@ -43,7 +43,11 @@ class Ledger:
             "format": FORMAT,
             "topics": [[topic, to_code(sketch)] for topic, sketch in self.topics.items()],
             "labels": [_row(entry) for entry in self.labels.values()],
-            "unplaced": [[e.id, e.text, to_code(e.fingerprint)] for e in self.unplaced],
+            # An unplaced label may come from a clustering, whose ids can be of any type.
+            "unplaced": [
+                [e.id if type(e.id) is int else str(e.id), e.text, to_code(e.fingerprint)]
+                for e in self.unplaced
+            ],
             "provenance": {**vars(self.provenance), "settings": dict(self.provenance.settings)},
             "changes": self.changes and self.changes.to_json(),
             "reported": sorted(self.reported),
@@ -106,7 +110,7 @@ def _ledger(record: Mapping[str, Any]) -> Ledger:
         topics,
         {entry.id: entry for entry in labels},
         tuple(
-            Entry(plain_id(topic), text, True, fingerprint=from_code(code))
+            Entry(topic, text, True, fingerprint=from_code(code))
             for topic, text, code in record["unplaced"]
         ),
         Provenance(**record["provenance"]),
