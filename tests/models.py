@@ -97,12 +97,11 @@ def _gensim(kind, topics, seed):
         "LdaModel": {"passes": 5, "eval_every": None},
         "LdaMulticore": {"passes": 3, "workers": 1, "eval_every": None},
         "Nmf": {"passes": 3},
-        "EnsembleLda": {"num_models": 3, "topic_model_class": "lda", "passes": 2, "epsilon": 0.3},
+        "EnsembleLda": {"num_models": 4, "topic_model_class": "lda", "passes": 4, "epsilon": 0.2},
         "AuthorTopicModel": {
             "author2doc": {f"desk {a}": list(range(a, 300, 30)) for a in range(30)},
             "eval_every": 0,
             "passes": 2,
-            "iterations": 5,
         },
         "LdaSeqModel": {
             "time_slice": [300 // PERIODS] * PERIODS,
@@ -159,7 +158,8 @@ def _sklearn(kind, topics, seed):
     from sklearn.pipeline import make_pipeline
 
     vectorizer = CountVectorizer if kind == "LatentDirichletAllocation" else TfidfVectorizer
+    options = {"batch_size": 100} if kind == "MiniBatchNMF" else {}
     return make_pipeline(
         vectorizer(stop_words="english", min_df=3, max_df=0.5),
-        getattr(decomposition, kind)(n_components=topics, random_state=seed),
+        getattr(decomposition, kind)(n_components=topics, random_state=seed, **options),
     ).fit(texts())

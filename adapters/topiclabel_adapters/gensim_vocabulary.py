@@ -64,4 +64,4 @@ def _contradict(mass: np.ndarray, frequencies: np.ndarray) -> bool:
     # A word that the model never saw may have been taken out of the bags, and tells nothing.
     telling &= (heavy >= np.quantile(mass, 0.8)) & (light > 1e-9 * mass.max())
     agree = (pairs.argmax(axis=0) == counts.argmax(axis=0))[telling]
-    return bool(len(agree) >= 30 and agree.mean() < 0.72)
+    return bool(len(agree) >= 40 and agree.mean() < 0.65)

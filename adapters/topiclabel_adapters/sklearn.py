@@ -115,7 +115,7 @@ def _read(steps: list[Any], vocab: list[str] | None = None) -> Fitted:
     if not hasattr(model, "components_"):
         raise ValueError(f"This {name} is not fitted, so it has no topics. Call fit() first.")
     phi = dense_distributions(model.components_, "The model's components_")
-    digest = zlib.crc32(np.ascontiguousarray(model.components_))
+    digest = zlib.crc32(np.ascontiguousarray(model.components_).data)
     features = Features(before) if any(map(is_vectorizer, before)) else None
     if vocab is None:
         vocab = features.vocab if features else _known_words(model, before, digest)

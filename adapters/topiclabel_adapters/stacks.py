@@ -29,7 +29,7 @@ class Batch:
         used[counts.indices] = True
         self._table_rows = (np.cumsum(used) - 1)[counts.indices]
         columns = weights[:, np.flatnonzero(used)]
-        dense = columns.toarray() if sparse.issparse(columns) else columns
+        dense = columns if isinstance(columns, np.ndarray) else columns.toarray()
         self._table = np.ascontiguousarray(dense.T, np.float32)
         self._table *= self._table > _LEAST_WEIGHT
 

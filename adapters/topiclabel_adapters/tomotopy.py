@@ -122,12 +122,13 @@ class _Documents:
         self._step = model.global_step
 
     def _unchanged(self) -> Any:
-        if self._model.global_step != self._step:
+        model = self._model
+        if model.global_step != self._step or list(_topic_ids(model, self._kind)) != self._ids:
             raise ValueError(
-                "The model was trained further after its topics were read. Pass the model itself, "
-                "or call from_tomotopy(model) again."
+                "The model was trained further, or purged, after its topics were read. Pass the "
+                "model itself, or call from_tomotopy(model) again."
             )
-        return self._model
+        return model
 
     def tokens(self) -> TokenLists:
         documents = [document.words for document in self._model.docs]

@@ -1,5 +1,6 @@
 """Keeping labels on a tomotopy model, whose file holds no attribute but ``init_params``."""
 
+import ctypes
 import warnings
 from typing import Any
 
@@ -15,7 +16,8 @@ class _Params(dict[str, Any]):
     """``init_params`` that follows ``model.topic_labels``, and is saved as a plain dict.
 
     Sharing one dict would do for edits in place, but a person may also assign a new one.
-    It holds the model's attributes and not the model, to which a weak reference is fatal.
+    It holds the model's attributes and not the model: a weak reference to that kills the process,
+    and a strong one would keep it in memory for ever.
     """
 
     def __init__(self, params: dict[str, Any], attributes: dict[str, Any]) -> None:
@@ -42,7 +44,9 @@ def load(model: Any) -> Stored:
 
 def store(model: Any, labels: Stored) -> None:
     """Replace the labels on the model."""
-    if not hasattr(model, "__dict__"):
+    try:
+        attributes = _attributes(model)
+    except AttributeError:
         if labels.shown:
             warnings.warn(
                 "The labels were not written to the model: before version 0.14, a tomotopy model "
@@ -51,7 +55,6 @@ def store(model: Any, labels: Stored) -> None:
                 stacklevel=2,
             )
         return
-    attributes = vars(model)
     # A model made by copy() or convert_to_lda() has no init_params.
     params = dict(attributes.get("init_params", {}))
     put(params, labels)
@@ -63,6 +66,12 @@ def store(model: Any, labels: Stored) -> None:
         attributes.pop(SHOWN, None)
         attributes.pop(_RECORD_PRINTER, None)
         attributes["init_params"] = params
+
+
+def _attributes(model: Any) -> dict[str, Any]:
+    """Do as ``vars`` does. The models have a dict of attributes, but no ``__dict__`` to name it."""
+    signature = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.py_object, ctypes.c_void_p)
+    return signature(("PyObject_GenericGetDict", ctypes.pythonapi))(model, None)
 
 
 def _print_nothing(value: object, file: object) -> None:

@@ -125,7 +125,7 @@ def distributions(weights: Any, name: str) -> Matrix:
             f"If it holds log probabilities, pass np.exp({name})."
         )
     scale = np.divide(1, sums, out=np.zeros_like(sums), where=sums > 0).astype(matrix.dtype)
-    if sparse.issparse(matrix):
+    if not isinstance(matrix, np.ndarray):
         return sparse.csr_array(matrix.multiply(scale[:, None]))
     return matrix * scale[:, None]
 
