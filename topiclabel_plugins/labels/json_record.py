@@ -5,34 +5,54 @@ import math
 import zlib
 from dataclasses import replace
 from datetime import date, datetime
+from graphlib import TopologicalSorter
 from typing import Any
 
 import msgspec
 import numpy as np
 
 from topiclabel_adapters.base import TopicId
+from topiclabel_plugins.labels.changes import Changes
+from topiclabel_plugins.labels.fingerprints import from_code, to_code
 from topiclabel_plugins.labels.records import Entry, Provenance
 from topiclabel_plugins.labels.topic_labels import TopicLabels
+from topiclabel_plugins.labels.tree import TopicTree
 
 FORMAT = "topiclabel-plugins"
 FORMAT_VERSION = 1
+
+
+class _Tree(msgspec.Struct):
+    children: list[list[Any]]  # For each entry in turn.
+    leaves: dict[str, Any]
 
 
 class _Record(msgspec.Struct):
     entries: list[dict[str, Any]]
     provenance: Provenance
     unplaced: list[dict[str, Any]] = []
+    changes: dict[str, Any] | None = None
+    tree: _Tree | None = None
 
 
 def to_record(labels: TopicLabels) -> dict[str, Any]:
     """Return all that the labels know, apart from their documents' θ."""
-    return {
+    record = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
         "provenance": to_plain(labels.provenance),
         "entries": [entry_to_json(entry) for entry in labels.entries],
         "unplaced": [entry_to_json(entry) for entry in labels.unplaced],
     }
+    if labels.changes is not None:
+        changes = labels.changes.to_json()
+        record["changes"] = {kind: id_to_json(ids) for kind, ids in changes.items()}
+    if isinstance(labels, TopicTree):
+        record["tree"] = {
+            "children": [id_to_json(labels.children[parent]) for parent in labels],
+            "leaves": to_record(labels.leaves),
+        }
+    return record
 
 
 def from_record(data: object) -> TopicLabels:
@@ -45,11 +65,14 @@ def from_record(data: object) -> TopicLabels:
     check_version(data.get("format_version"))
     try:
         record = msgspec.convert(data, _Record)
-        return TopicLabels(
-            map(entry_from_json, record.entries),
-            record.provenance,
-            unplaced=map(entry_from_json, record.unplaced),
+        entries = [entry_from_json(entry) for entry in record.entries]
+        if record.tree is not None:
+            return _tree(entries, record.provenance, record.tree)
+        changes = record.changes and Changes.from_json(
+            {kind: id_from_json(ids) for kind, ids in record.changes.items()}
         )
+        unplaced = map(entry_from_json, record.unplaced)
+        return TopicLabels(entries, record.provenance, unplaced=unplaced, changes=changes or None)
     except ValueError as error:
         raise ValueError(f"It is damaged ({error}). Mend it, or save the labels again.") from error
 
@@ -97,16 +120,15 @@ def entry_from_json(data: dict[str, Any]) -> Entry:
         entry = msgspec.convert(data, Entry, strict=False, dec_hook=lambda _, id: id_from_json(id))
     except (msgspec.ValidationError, UnicodeError) as error:
         raise ValueError(f"topic {data.get('id')!r}: {error}") from error
-    sketch, evidence = entry.fingerprint, entry.evidence
-    weights = [entry.share or 0, evidence.coverage or 0, *sketch.weights]
-    weights += [weight for _, weight in entry.top_words]
-    for fault, found in {
-        "its label is empty": not entry.text.strip(),
-        "a weight is negative or no number": not all(0 <= weight < 1e30 for weight in weights),
-        "its fingerprint's words and weights do not pair": len(sketch.words) != len(sketch.weights),
-    }.items():
-        if found:
-            raise ValueError(f"topic {entry.id!r}: {fault}")
+    weights = [entry.share or 0, entry.evidence.coverage or 0, *(w for _, w in entry.top_words)]
+    if not entry.text.strip():
+        raise ValueError(f"topic {entry.id!r} has an empty label")
+    if not all(0 <= weight < 1e30 for weight in weights):
+        raise ValueError(f"topic {entry.id!r} has a weight that is negative or no number")
+    try:
+        from_code(to_code(entry.fingerprint))
+    except ValueError as error:
+        raise ValueError(f"topic {entry.id!r} has an impossible fingerprint") from error
 
     is_ours = not entry.by_person and entry.ranked and entry.ranked[0].text == entry.text
     if data.get("checksum") == _checksum(entry.text) or is_ours:
@@ -119,7 +141,7 @@ def id_to_json(topic: TopicId) -> Any:
     """Return a topic id in a form from which ``id_from_json`` makes an equal one."""
     if isinstance(topic, np.number | np.bool_):
         topic = topic.item()
-    if isinstance(topic, tuple):
+    if isinstance(topic, tuple | list):
         return [id_to_json(part) for part in topic]
     if isinstance(topic, date):
         return {"datetime" if isinstance(topic, datetime) else "date": topic.isoformat()}
@@ -147,6 +169,20 @@ def id_from_json(data: Any) -> TopicId:
         case float() if math.isfinite(data):
             return data
     raise ValueError(f"{data!r} is not a topic id")
+
+
+def _tree(entries: list[Entry], provenance: Provenance, tree: _Tree) -> TopicTree:
+    if len(tree.children) != len(entries):
+        raise ValueError("its tree does not list each parent's children")
+    children = {
+        entry.id: [id_from_json(child) for child in below]
+        for entry, below in zip(entries, tree.children, strict=True)
+    }
+    leaves = from_record(tree.leaves)
+    if not all(c in children or c in leaves for below in children.values() for c in below):
+        raise ValueError("its tree names a topic that has no label")
+    TopologicalSorter(children).prepare()  # Raises a ValueError if a parent is its own ancestor.
+    return TopicTree(entries, provenance, children=children, leaves=leaves)
 
 
 def _checksum(text: str) -> int:

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from topiclabel_adapters.base import TopicId
+from topiclabel_plugins.labels.changes import Changes
 from topiclabel_plugins.labels.records import Choice, Entry, Evidence, Mixtures, Provenance
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ class TopicLabels(Mapping[TopicId, str]):
         provenance: Provenance | None = None,
         *,
         unplaced: Iterable[Entry] = (),
-        changes: Any = None,
+        changes: Changes | None = None,
         mixtures: Callable[[], Mixtures] | None = None,
     ) -> None:
         self._entries: dict[TopicId, Entry] = {}
