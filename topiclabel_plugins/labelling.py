@@ -85,7 +85,7 @@ def label_scene(
         request = Request(
             context or scene, open_topics, plan.source, plan.alternatives, by_position, plan.quotes
         )
-        ranked = plan.method.rank(request)
+        ranked = plan.method.rank(replace(request, distinct=plan.distinct))
         has_words = scene.top.indptr[1:] > scene.top.indptr[:-1]
         ranked = {
             t: ranked[t] if has_words[t] else replace(ranked[t], choices=()) for t in open_topics

@@ -31,6 +31,8 @@ class Request:
         The labels that other topics already have, by position.
     quotes
         Whether passages of the texts may leave the process.
+    distinct
+        Whether no two topics may share a label. The selection that follows sees to that anyway.
     """
 
     scene: Scene
@@ -39,6 +41,7 @@ class Request:
     count: int = 3
     standing: Mapping[int, str] = field(default_factory=dict)
     quotes: bool = True
+    distinct: bool = True
 
     @property
     def depth(self) -> int:
