@@ -7,12 +7,15 @@ from typing import Any
 _HOMES = {
     "label_topics": ".api",
     "label_clusters": ".api",
+    "label_slices": ".slices",
     "from_gensim": ".sources",
     "from_tomotopy": ".sources",
     "from_bertopic": ".sources",
     "from_sklearn": ".sources",
     "KeyPhrases": ".methods.key_phrases",
     "FirstOrder": ".methods.first_order",
+    "LLM": ".methods.llm",
+    "preview_prompts": ".preview",
     "Ngrams": ".candidates.ngrams",
     "Topics": "topiclabel_adapters.topics",
     "LabelWarning": "topiclabel_adapters.notices",
@@ -22,8 +25,10 @@ _HOMES = {
     "clear_labels": ".labels.write_back",
     "load_labels": ".labels.files",
     "report": ".display.report",
+    "label_over_time": ".integrations.bertopic_time",
+    "TopicLabeler": ".integrations.bertopic_labeler",
 }
-__all__ = sorted(_HOMES)
+__all__ = sorted(_HOMES.keys() - {"TopicLabeler"})  # It needs BERTopic, and `import *` must not.
 __version__ = "0.1.0"
 
 
