@@ -2,7 +2,7 @@
 {
   // LDAvis saves its state in the address, which a notebook's frame does not have.
   if (location.protocol === "about:") history.pushState = history.replaceState = () => {};
-  new LDAvis("#ldavis", JSON.parse(document.getElementById("prepared").textContent));
+  new LDAvis("#ldavis", prepared);
 
   // LDAvis needs its numbers, so the names go beside them.
   const topics = [...document.querySelectorAll("#legend button")].map((button) => {
@@ -17,7 +17,7 @@
     return { button, circle, label, name: name.node() };
   });
 
-  // Where names would overlap, the larger topic's shows; the other shows under the pointer.
+  // A name goes below its number, or above. Failing both, it shows only under the pointer.
   // A frame that is not yet on screen has no sizes, so this waits until there are some.
   new ResizeObserver(() => {
     const taken = [];
@@ -26,13 +26,12 @@
     for (const { name, circle } of [...topics].sort((a, b) => size(b) - size(a))) {
       const { width, height } = boxes.get(name);
       const x = Math.max(Number(circle.getAttribute("cx")), width / 2 - 28); // Inside the margin.
-      const y = Number(name.getAttribute("y"));
-      const crowded = taken.some(
-        (box) => Math.abs(box.x - x) < (box.width + width) / 2 && Math.abs(box.y - y) < height,
-      );
-      if (!crowded) taken.push({ x, y, width });
-      name.setAttribute("x", x);
-      name.classList.toggle("crowded", crowded);
+      const isFree = (y) =>
+        !taken.some((b) => Math.abs(b.x - x) < (b.width + width) / 2 && Math.abs(b.y - y) < height);
+      const places = [17, -10].map((offset) => Number(circle.getAttribute("cy")) + offset);
+      const y = places.find(isFree);
+      if (y !== undefined) taken.push({ x, y, width });
+      d3.select(name).attr("x", x).attr("y", y ?? places[0]).classed("crowded", y === undefined);
     }
   }).observe(document.getElementById("ldavis"));
 

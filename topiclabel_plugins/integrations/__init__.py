@@ -1,0 +1,1 @@
+"""Labels in the places where people already look at their topics."""
