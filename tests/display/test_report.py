@@ -2,11 +2,12 @@ import subprocess
 from dataclasses import replace
 from datetime import date
 
+import models
 import pytest
 from display.samples import CONTROLS, MARKUP, SCRIPTS, entry, named, ordinary
 from playwright.sync_api import expect
 
-from topiclabel_plugins import TopicLabels, load_labels, report
+from topiclabel_plugins import TopicLabels, label_topics, load_labels, report
 from topiclabel_plugins.labels.records import Entry
 from topiclabel_plugins.labels.tree import TopicTree
 
@@ -264,3 +265,29 @@ def test_bad_input_writes_nothing(arguments, error, message, tmp_path, monkeypat
     with pytest.raises(error, match=message):
         report(**{"labels": ordinary(), "path": "topics.html", **arguments})
     assert list(tmp_path.iterdir()) == []
+
+
+def test_from_a_real_model_and_back_onto_it(show, tmp_path):
+    model, texts = models.fit(), models.texts()
+    labels = label_topics(model, texts)
+    page = show(labels)
+    page.click("#topic-2 summary")
+    quotes = labels.explain(2).quotes
+    assert quotes
+    expect(page.locator("#topic-2 mark")).to_have_text([q.text[q.start : q.end] for q in quotes])
+    page.fill("#topic-2 input", "Mine")
+    assert label_topics(model, texts, keep=downloaded(page, tmp_path))[2] == "Mine"
+
+
+def test_without_quotes_the_file_holds_no_passage(tmp_path):
+    texts = models.texts()
+    stories = [text.split() for text in texts]
+    runs = {tuple(words[n : n + 6]) for words in stories for n in range(len(words) - 5)}
+
+    def passages(quotes):
+        labels = label_topics(models.fit(), texts, quotes=quotes)
+        words = report(labels, tmp_path / "topics.html").read_text("utf-8").split()
+        return runs & {tuple(words[n : n + 6]) for n in range(len(words))}
+
+    assert passages(quotes=True)
+    assert not passages(quotes=False)

@@ -128,6 +128,20 @@ def test_latex_fits_the_page_and_warns_of_what_pdflatex_lacks(tmp_path):
     assert "Set by a person" in printed
 
 
+def test_latex_tables_of_real_length_lose_no_row(tmp_path):
+    for count in 10, 11:
+        table = TopicLabels(entry(n, "Parliament") for n in range(count)).to_latex()
+        assert typeset("pdflatex", table, tmp_path).count("parliament9") == count
+        assert "Overfull" not in (tmp_path / "paper.log").read_text("utf-8", "replace")
+
+
+@pytest.mark.parametrize(
+    ("share", "shown"), [(0, "0.0%"), (1e-6, "<0.01%"), (0.0003, "0.03%"), (1, "100.0%")]
+)
+def test_a_small_share_is_not_rounded_to_none(share, shown):
+    assert str(TopicLabels([Entry(0, "Tax", share=share)])).split()[-1] == shown
+
+
 def test_paragraph_gives_settings_version_people_and_references():
     text, heading, paper, software = ordinary().to_paragraph().split("\n\n")
     for fact in "3 topics", "300 documents", "version 1.2", "mu = 0.7", "(Mei et al., 2007)":

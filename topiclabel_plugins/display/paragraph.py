@@ -83,16 +83,18 @@ def methods_paragraph(labels: TopicLabels) -> str:
 
 
 def host_name(host: str) -> str:
-    """Spell a host as its makers do."""
-    return one_line(_HOSTS.get(host, host))
+    """Turn a library and class such as "sklearn.NMF" into "scikit-learn NMF"."""
+    library, _, kind = host.partition(".")
+    library = _HOSTS.get(library, library)
+    return one_line(library if kind == library else f"{library} {kind}")
 
 
 def _subject(topics: int, made: Provenance) -> str:
     subject = counted(topics, "topic")
     if made.host:
-        subject += f" from {host_name(made.host)}"
+        subject += f" ({host_name(made.host)})"
     if made.documents:
-        subject += f", using {counted(made.documents, 'document')},"
+        subject += f" in {counted(made.documents, 'document')}"
     return subject
 
 

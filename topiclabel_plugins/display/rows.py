@@ -118,7 +118,9 @@ def percent(share: float | None) -> str:
     """Format a share, never rounding a topic that has some down to none."""
     if share is None:
         return ""
-    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+    if 0 < share < 0.00095:
+        return "<0.01%" if share < 0.00005 else f"{share:.2%}"
+    return f"{share:.1%}"
 
 
 def counted(count: int, noun: str) -> str:

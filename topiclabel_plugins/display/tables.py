@@ -32,7 +32,7 @@ _LATEX = str.maketrans(
     }
 )
 _LATEX_LIGATURE = re.compile(r"([-',])(?=\1)")
-_LATEX_ROWS_PER_PAGE = 20
+_LATEX_ROWS_PER_PAGE = 10
 _LATEX_GUARD = r"""% In this table, a character that pdfLaTeX lacks gives a box and a warning.
 % For other scripts, use LuaLaTeX or XeLaTeX with a font that has them.
 \makeatletter
@@ -117,8 +117,8 @@ def latex_table(labels: TopicLabels) -> str:
         cells[1] += row.mark(*marks)
     # The two text columns share what the numbers and the gaps between columns leave.
     rest = r"\dimexpr(\linewidth-6em-6\tabcolsep)"
-    fifths = {"Label": 2, "Top words": 3} if "Top words" in header else {"Label": 5}
-    widths = {name: rf"p{{{rest}*{part}/5\relax}}" for name, part in fifths.items()}
+    thirds = {"Label": 1, "Top words": 2} if "Top words" in header else {"Label": 3}
+    widths = {name: rf"p{{{rest}*{part}/3\relax}}" for name, part in thirds.items()}
 
     def line(cells: Sequence[str]) -> str:
         # Braces keep a leading bracket or star from being read as an argument of the line before.
@@ -135,7 +135,7 @@ def latex_table(labels: TopicLabels) -> str:
         r"\toprule",
         line(header),
         r"\midrule" + (r"\endhead" if long else ""),
-        *map(line, body),
+        " \\addlinespace[0.3em]\n".join(map(line, body)),
         r"\bottomrule",
         rf"\end{{{kind}}}",
     ]
