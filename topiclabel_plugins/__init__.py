@@ -7,6 +7,8 @@ from typing import Any
 _HOMES = {
     "label_topics": ".api",
     "label_clusters": ".api",
+    "label_hierarchy": ".hierarchy",
+    "TopicTree": ".labels.tree",
     "label_slices": ".slices",
     "from_gensim": ".sources",
     "from_tomotopy": ".sources",

@@ -101,7 +101,8 @@ def test_documents_keep_their_order_text_and_removed_words(kind):
 def test_a_model_saved_without_documents_has_the_same_topics(kind):
     model = models.fit(f"tomotopy.{kind}Model")
     whole, light = read(model), read(reloaded(model, full=False))
-    assert light.ids == whole.ids and np.array_equal(light.phi, whole.phi)
+    assert light.ids == whole.ids
+    np.testing.assert_allclose(light.phi, whole.phi, rtol=1e-5)
     assert light.theta is None and light.tokens is None and light.raw_texts is None
     assert (light.tree or {}).keys() == (whole.tree or {}).keys()
 

@@ -1,0 +1,1 @@
+"""Topic trees: their shape, and the naming of their parents."""
