@@ -10,6 +10,8 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
+from topiclabel_adapters.bertopic_storage import note_edits, set_aside
+
 # Given a model, and whether it keeps its documents, looks after its labels while it changes.
 Keeper = Callable[[Any, bool], AbstractContextManager[None]]
 
@@ -21,7 +23,7 @@ _KEEPS_ITS_DOCUMENTS = {
     "fit_transform": False,  # Which fit calls.
     "partial_fit": False,
 }
-_OURS = (*_KEEPS_ITS_DOCUMENTS, "__getstate__")
+_OURS = (*_KEEPS_ITS_DOCUMENTS, "set_topic_labels", "__getstate__")
 
 
 def watch(model: Any, keeper: Keeper | None) -> None:
@@ -32,6 +34,7 @@ def watch(model: Any, keeper: Keeper | None) -> None:
     if keeper is None:
         return
     wrappers = {name: _wrapped(model, name, keeper) for name in _KEEPS_ITS_DOCUMENTS}
+    wrappers["set_topic_labels"] = _noting(model)
     wrappers["__getstate__"] = functools.partial(_plain_state, model)
     for name, wrapper in wrappers.items():
         vars(wrapper)["topiclabel_wrapper"] = True
@@ -43,10 +46,21 @@ def _wrapped(model: Any, name: str, keeper: Keeper) -> Callable[..., Any]:
 
     @functools.wraps(method)
     def change(*args: Any, **kwargs: Any) -> Any:
-        with keeper(model, _KEEPS_ITS_DOCUMENTS[name]):
+        with keeper(model, _KEEPS_ITS_DOCUMENTS[name]), set_aside(model):
             return method(*args, **kwargs)
 
     return change
+
+
+def _noting(model: Any) -> Callable[..., None]:
+    method = model.set_topic_labels
+
+    @functools.wraps(method)
+    def set_topic_labels(*args: Any, **kwargs: Any) -> None:
+        method(*args, **kwargs)
+        note_edits(model)
+
+    return set_topic_labels
 
 
 def _plain_state(model: Any) -> Any:

@@ -6,7 +6,8 @@ in an aspect, the only place for it that the light formats save.
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from topiclabel_adapters.base import Stored
@@ -69,11 +70,35 @@ def load(model: Any) -> Stored:
 def store(model: Any, labels: Stored) -> None:
     """Replace the custom labels and the record."""
     ids = topic_ids(model)
-    aspects = {name: cells for name, cells in model.topic_aspects_.items() if name != ASPECT}
     texts = None
     if labels.shown:
         names = model.topic_labels_
         texts = [labels.shown.get(topic) or names.get(topic, f"{topic}_") for topic in ids]
+    model.custom_labels_, model.topic_aspects_ = texts, _aspects(model, ids, labels)
+
+
+def note_edits(model: Any) -> None:
+    """Note which topics the list is now for, in case they change where nothing is watching."""
+    ids, stored = topic_ids(model), load(model)
+    if ids == tuple(dict(_saved(model).get("written", ()))) and not stored.later:
+        model.topic_aspects_ = _aspects(model, ids, stored)
+
+
+@contextmanager
+def set_aside(model: Any) -> Iterator[None]:
+    """Keep the labels and the record out of the way of one of BERTopic's own methods."""
+    texts, cells = model.custom_labels_, model.topic_aspects_.get(ASPECT)
+    model.custom_labels_, model.topic_aspects_ = None, _aspects(model, (), Stored())
+    try:
+        yield
+    finally:
+        model.custom_labels_ = texts
+        if cells is not None:
+            model.topic_aspects_[ASPECT] = cells
+
+
+def _aspects(model: Any, ids: Sequence[int], labels: Stored) -> dict[str, Any]:
+    aspects = {name: cells for name, cells in model.topic_aspects_.items() if name != ASPECT}
     if labels.record is not None:
         written = [(topic, labels.shown.get(topic)) for topic in ids]
         saved = json.dumps({"written": written, "record": labels.record}, separators=(",", ":"))
@@ -81,7 +106,7 @@ def store(model: Any, labels: Stored) -> None:
         # takes the score's place, more than once because delete_topics drops a topic's cell.
         holders = {ids[0], ids[len(ids) // 2], ids[-1]}
         aspects[ASPECT] = {topic: [("record", saved if topic in holders else "")] for topic in ids}
-    model.custom_labels_, model.topic_aspects_ = texts, aspects
+    return aspects
 
 
 def _saved(model: Any) -> dict[str, Any]:
@@ -142,8 +167,7 @@ class _Names:
     def are_shuffled(self, texts: Sequence[str], ids: Sequence[int]) -> bool:
         """Say whether the made-up names in a list show that it is left from another fit."""
         return any(
-            text != self._names.get(topic)
-            and self.is_filler(str(text), place)
+            self.is_filler(str(text), place)
             and _words_of(str(text)) != _words_of(self._names.get(topic, ""))
             and self._topics.get(_words_of(str(text)), topic) != topic
             for place, (topic, text) in enumerate(zip(ids, texts, strict=True))

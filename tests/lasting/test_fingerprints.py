@@ -108,6 +108,6 @@ def test_a_code_that_holds_something_else_is_refused(content):
     ],
 )
 def test_prepared_words_are_like_written_ones(written, prepared):
-    assert similarity([sketch(*written)], [sketch(*prepared), sketch("orbit")]).tolist() == [
-        [pytest.approx(1), 0]
-    ]
+    assert similarity(
+        [sketch(*written)], [sketch(*prepared), sketch("orbit")]
+    ).toarray().tolist() == [[pytest.approx(1), 0]]

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from topiclabel_plugins import LabelWarning, TopicLabels, Topics
+from topiclabel_plugins import LabelWarning, TopicLabels, Topics, label_clusters
 from topiclabel_plugins.labels.changes import Changes
 from topiclabel_plugins.labels.fingerprints import fingerprints
 from topiclabel_plugins.labels.keeping import inherit
@@ -113,3 +113,17 @@ def test_changes_with_tuples_for_ids_come_back_from_json():
     assert Changes.from_json(json.loads(json.dumps(changes.to_json()))) == changes
     with pytest.raises(ValueError, match="damaged"):
         Changes.from_json({"links": [[0]], "appeared": [], "vanished": []})
+
+
+def test_the_same_positions_in_other_texts_are_other_clusters():
+    texts = ["The space shuttle flew."] * 3 + ["An exchange rate fell."] * 3
+    groups = [0, 0, 0, 1, 1, 1]
+    old = label_clusters(texts, groups).rename({0: "Space"})
+    assert label_clusters(texts[::-1], groups, keep=old)[1] == "Space"
+
+
+def test_clusters_whose_texts_changed_places_are_not_carried_by_position():
+    texts = [f"{theme}x {theme}y {theme}z" for theme in THEMES for _ in range(3)]
+    groups = [group for group in range(8) for _ in range(3)]
+    old = label_clusters(texts, groups).rename({0: "First"})
+    assert label_clusters(texts[3:6] + texts[:3] + texts[6:], groups, keep=old)[1] == "First"

@@ -23,7 +23,7 @@ def fingerprints(fitted: Fitted) -> dict[TopicId, Fingerprint]:
     """Sketch every topic.
 
     The words come from ``fitted.phi``, or else from a clustering's own weights. A cluster's digest
-    does not depend on which, so leave ``clustering`` in place when completing it with φ.
+    does not depend on which if it has keywords, so leave ``clustering`` in place when adding φ.
     """
     clustering = fitted.clustering
     if fitted.phi is not None:
@@ -40,7 +40,8 @@ def fingerprints(fitted: Fitted) -> dict[TopicId, Fingerprint]:
         }
     found = {}
     for row, members in enumerate(_members(clustering.assignments, len(fitted.ids))):
-        keywords = list(clustering.keywords[row]) if clustering.keywords else []
+        # The same positions can hold other documents, so some words go into the digest too.
+        keywords = list(clustering.keywords[row] if clustering.keywords else sketches[row][0])
         topic = fitted.ids[row]
         found[topic] = Fingerprint(
             *sketches[row],

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -13,7 +15,8 @@ from topiclabel_adapters.base import TopicId
 from topiclabel_plugins.labels.fingerprints import is_empty
 from topiclabel_plugins.labels.records import Fingerprint
 
-# Similarities of words: enough to be related, and enough to be the same topic.
+# Similarities of words: worth keeping, enough to be related, and enough to be the same topic.
+_SLIGHT = 0.1
 _RELATED = 0.3
 _SAME = 0.45
 # A match is clear when the next best has at most this much of its similarity.
@@ -23,7 +26,10 @@ _PARTNER = 0.6
 # Shares of a cluster's documents: enough to be a part of it, and enough to be the cluster.
 _PART = 0.25
 _MOST = 0.6
+# Positions are believed if the words agree at least this well with them as with their own best.
+_AGREEMENT = 0.7
 _STEM_LETTERS = 5
+_BLOCK = 256
 _WORD_BREAKS = re.compile(r"[\s_]+")
 
 
@@ -67,6 +73,14 @@ class Match:
     exact: bool = False
 
 
+class _Fate(NamedTuple):
+    """A ``Match`` in terms of columns."""
+
+    successors: list[int]
+    home: Sequence[int] = ()
+    dominant: bool = False
+
+
 def match(
     earlier: Sequence[tuple[TopicId, Fingerprint]], present: Present, *, same_model: bool = False
 ) -> list[Match]:
@@ -94,34 +108,32 @@ def match(
 
     old = [earlier[place][1] for place in places]
     new = [present.topics[topic] for topic in ids]
-    alike = similarity(old, new)
-    shares = _shares(old, present)
     column_of = {topic: column for column, topic in enumerate(ids)}
     twins = np.array([column_of.get(earlier[place][0], -1) for place in places])
+    alike = similarity(old, new)
+    shares = _shares(old, present)
     if shares is not None and (present.same_documents or _borne_out(shares, alike)):
-        linked, clear, dominant = _by_documents(shares, old, new)
-        best = shares.argmax(axis=1)
+        fates = _by_documents(shares, old, new)
+        if not present.same_documents:
+            # Some texts may have changed places, though most have not.
+            for row, fate in enumerate(_by_words(alike)):
+                if fate.dominant and not shares[row, fate.home[0]]:
+                    fates[row] = fate
     else:
-        unchanged = np.flatnonzero([exact[place] for place in places])
         # An unchanged topic is accounted for: it neither gained nor lost anything.
-        alike[unchanged] = 0
-        alike[:, twins[unchanged]] = 0
-        linked, clear, dominant = _by_words(alike)
-        best = alike.argmax(axis=1)
-        if same_model:
-            rows = np.arange(len(old))
-            stayed = (best == twins) & (alike.argmax(axis=0)[best] == rows) & linked[rows, best]
-            clear, dominant = clear | stayed, dominant | stayed
-    for row, place in enumerate(places):
+        unchanged = np.flatnonzero([exact[place] for place in places])
+        pairs = alike.tocoo()
+        pairs.data[np.isin(pairs.row, unchanged) | np.isin(pairs.col, twins[unchanged])] = 0
+        fates = _by_words(pairs.tocsr(), twins if same_model else None)
+    for place, fate in zip(places, fates, strict=True):
         if not exact[place]:
-            successors = tuple(ids[column] for column in np.flatnonzero(linked[row]))
-            home = (ids[best[row]],) if clear[row] else ()
-            matches[place] = Match(successors, home, bool(clear[row] and dominant[row]))
+            successors, home = ([ids[c] for c in some] for some in (fate.successors, fate.home))
+            matches[place] = Match(tuple(successors), tuple(home), bool(fate.dominant))
     return matches
 
 
-def similarity(old: Sequence[Fingerprint], new: Sequence[Fingerprint]) -> np.ndarray:
-    """Return the cosine between the words of each old and each new topic, from 0 to 1."""
+def similarity(old: Sequence[Fingerprint], new: Sequence[Fingerprint]) -> sparse.csr_array:
+    """Return the cosine between the words of each old and each new topic, or 0 if it is slight."""
     column: dict[str, int] = {}
     cells = [
         (row, column.setdefault(stem, len(column)), weight)
@@ -130,13 +142,19 @@ def similarity(old: Sequence[Fingerprint], new: Sequence[Fingerprint]) -> np.nda
         for stem in _stems(word)
     ]
     if not cells:
-        return np.zeros((len(old), len(new)))
+        return sparse.csr_array((len(old), len(new)))
     rows, columns, weights = zip(*cells, strict=True)
     shape = (len(old) + len(new), len(column))
     vectors = sparse.csr_array((weights, (rows, columns)), shape=shape, dtype=float)
     lengths = np.sqrt(np.maximum(vectors.sum(axis=1), 1e-300))
     vectors = sparse.csr_array(vectors.sqrt().multiply(1 / lengths[:, None]))
-    return (vectors[: len(old)] @ vectors[len(old) :].T).toarray()
+    others, blocks = vectors[len(old) :].T.tocsr(), []
+    for start in range(0, len(old), _BLOCK):
+        block = vectors[start : min(start + _BLOCK, len(old))] @ others
+        block.data[block.data < _SLIGHT] = 0
+        block.eliminate_zeros()
+        blocks.append(block.copy())  # A copy holds no room for the cells that were dropped.
+    return sparse.csr_array(sparse.vstack(blocks))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -155,61 +173,72 @@ def _is_unchanged(topic: TopicId, old: Fingerprint, topics: Mapping[TopicId, Fin
     if topic not in topics:
         return False
     new = topics[topic]
-    if is_empty(old) or old == new:
-        return True
-    # The same positions can be other documents, unless the host's keywords vouch for them.
-    return old.digest == new.digest and old.members == new.members
+    return is_empty(old) or (old.digest, old.members) == (new.digest, new.members)
 
 
-def _by_words(alike: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    rows = np.arange(len(alike))
-    best = alike.argmax(axis=1)
-    top = alike[rows, best]
-    of_old, of_new = top[:, None], alike.max(axis=0)
-    linked = (alike == of_old) | (alike == of_new)
-    linked &= alike >= np.maximum(_RELATED, _PARTNER * np.maximum(of_old, of_new))
-    clear = linked[rows, best] & (top >= _SAME) & (_second(alike, 1) <= _RIVAL * top)
-    dominant = (top == of_new[best]) & (_second(alike, 0)[best] <= _RIVAL * top)
-    return linked, clear, dominant
-
-
-def _second(values: np.ndarray, axis: int) -> np.ndarray:
-    if values.shape[axis] < 2:
-        return np.zeros(values.shape[1 - axis])
-    return np.partition(values, -2, axis=axis).take(-2, axis=axis)
-
-
-def _shares(old: Sequence[Fingerprint], present: Present) -> np.ndarray | None:
-    """Return the share of each old cluster's documents that each present one holds."""
-    assignments = present.assignments
-    last = max((max(sketch.members) for sketch in old if sketch.members), default=None)
-    if assignments is None or last is None or last >= len(assignments):
-        return None
-    real = np.array([not sketch.pool for sketch in present.topics.values()])
-    shares = np.zeros((len(old), len(real)))
-    for row, sketch in enumerate(old):
-        homes = assignments[list(sketch.members)]
-        np.add.at(shares[row], homes[homes >= 0], 1 / max(1, len(homes)))
-    return shares[:, real]
-
-
-def _borne_out(shares: np.ndarray, alike: np.ndarray) -> bool:
-    """Say whether documents lead where words do, as they will not if the texts were reordered."""
-    kept = shares.sum(axis=1)
-    by_documents, by_words = (shares * alike).sum(), (kept * alike.max(axis=1)).sum()
-    return bool(by_documents > max(0.7 * by_words, 0.1 * kept.sum()))
+def _by_words(alike: sparse.csr_array, twins: np.ndarray | None = None) -> list[_Fate]:
+    """``twins`` has the column with each old topic's own id, if that counts in its favour."""
+    of_old, of_new = _two_largest(alike), _two_largest(alike.T.tocsr())
+    fates = []
+    for row, (columns, values) in enumerate(_rows(alike)):
+        top, second = of_old[row]
+        heads = of_new[columns, 0]
+        linked = (values == top) | (values == heads)
+        linked &= values >= np.maximum(_RELATED, _PARTNER * np.maximum(top, heads))
+        fate = _Fate(columns[linked].tolist())
+        for column in columns[linked & (values == top)].tolist():
+            head, rival = of_new[column]
+            if twins is not None and twins[row] == column and top == head:
+                fate = _Fate(fate.successors, [column], True)
+            elif top >= _SAME and second <= _RIVAL * top:
+                fate = _Fate(fate.successors, [column], top == head and rival <= _RIVAL * top)
+        fates.append(fate)
+    return fates
 
 
 def _by_documents(
-    shares: np.ndarray, old: Sequence[Fingerprint], new: Sequence[Fingerprint]
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    rows = np.arange(len(shares))
-    best = shares.argmax(axis=1)
-    top = shares[rows, best]
-    flows = shares * np.array([sketch.size for sketch in old])[:, None]
-    sizes = np.array([max(1, sketch.size) for sketch in new])
-    linked = (shares >= _PART) | (flows / sizes >= _MOST)
-    # Outliers come and go between fits, so only documents that are in a topic both times count.
-    clear = (top >= _PART) & (top >= _MOST * shares.sum(axis=1))
-    dominant = flows[rows, best] >= _MOST * flows.sum(axis=0)[best]
-    return linked, clear, dominant
+    shares: sparse.csr_array, old: Sequence[Fingerprint], new: Sequence[Fingerprint]
+) -> list[_Fate]:
+    inflow = shares.T @ np.array([sketch.size for sketch in old])
+    sizes = np.array([sketch.size for sketch in new])
+    fates = []
+    for sketch, (columns, values) in zip(old, _rows(shares), strict=True):
+        flows = values * sketch.size
+        fate = _Fate(columns[(values >= _PART) | (flows >= _MOST * sizes[columns])].tolist())
+        # Outliers come and go between fits, so only documents with a topic both times count.
+        for most in np.flatnonzero(values >= max(_PART, _MOST * values.sum())):
+            column = int(columns[most])
+            fate = _Fate(fate.successors, [column], flows[most] >= _MOST * inflow[column])
+        fates.append(fate)
+    return fates
+
+
+def _shares(old: Sequence[Fingerprint], present: Present) -> sparse.csr_array | None:
+    """Return the share of each old cluster's documents that each present one holds."""
+    members = np.array([member for sketch in old for member in sketch.members], dtype=np.int64)
+    assignments = present.assignments
+    if assignments is None or not len(members) or members.max() >= len(assignments):
+        return None
+    counts = np.array([len(sketch.members) for sketch in old])
+    homes = assignments[members]
+    rows = np.repeat(np.arange(len(old)), counts)[homes >= 0]
+    shape = (len(old), len(present.topics))
+    shares = sparse.csr_array((1 / counts[rows], (rows, homes[homes >= 0])), shape=shape)
+    return shares[:, np.flatnonzero([not sketch.pool for sketch in present.topics.values()])]
+
+
+def _borne_out(shares: sparse.csr_array, alike: sparse.csr_array) -> bool:
+    """Say whether documents lead where words do, as they will not if the texts were reordered."""
+    kept = shares.sum(axis=1)
+    by_documents, by_words = shares.multiply(alike).sum(), kept @ _two_largest(alike)[:, 0]
+    return bool(by_documents > max(_AGREEMENT * by_words, _SLIGHT * kept.sum()))
+
+
+def _rows(matrix: sparse.csr_array) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    matrix = matrix.sorted_indices()
+    for start, stop in pairwise(matrix.indptr):
+        yield matrix.indices[start:stop], matrix.data[start:stop]
+
+
+def _two_largest(matrix: sparse.csr_array) -> np.ndarray:
+    return np.array([np.sort(np.append(values, (0, 0)))[:-3:-1] for _, values in _rows(matrix)])

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from topiclabel_adapters.base import Stored, TopicId
@@ -62,17 +63,17 @@ def place_stored(stored: Stored, ledger: Ledger, present: Present) -> Placement:
         if entry.text and (entry.by_person or not any(new in merged for new in home)):
             claims.append((home, _moved(entry, found)))
 
-    # What a person wrote on the present topics replaces what they saw there.
+    # What a person wrote on the present topics comes before what is carried to them.
     fresh = [
         ((topic,) if topic in present.topics else (), Entry(topic, text, True))
         for topic, text in later
     ]
     placed, unplaced = _settled(claims, present)
     named, homeless = _settled(fresh, present)
-    result = overlay(Placement(placed, unplaced), Placement(named, homeless))
+    result = overlay(Placement(placed, unplaced, changes), Placement(named, homeless))
     if ledger.changes:
         changes = ledger.changes.then(changes) if changes else ledger.changes
-    return _retried(replace(result, changes=changes), ledger.unplaced, present)
+    return replace(_retried(result, ledger.unplaced, present), changes=changes)
 
 
 def overlay(under: Placement, over: Placement) -> Placement:
@@ -183,15 +184,16 @@ def _at(entry: Entry, topic: TopicId, present: Present) -> Entry:
 
 def _retried(placement: Placement, waiting: Sequence[Entry], present: Present) -> Placement:
     """Give labels that were unplaced before a topic that is clearly theirs, if one has come."""
-    labels = dict(placement.labels)
-    known = [entry for entry in waiting if not is_empty(entry.fingerprint)]
-    if known := list(still_unplaced(known, labels)):
-        # Labelled topics compete, so that none is taken for a vanished topic that it resembles.
-        rivals = [(None, entry.fingerprint) for entry in placement.labels.values()]
-        matches = match([*((e.id, e.fingerprint) for e in known), *rivals], present)
+    labels, changes = dict(placement.labels), placement.changes or Changes()
+    newcomers = {*changes.appeared, *chain(*changes.split.values())}
+    known = [entry for entry in still_unplaced(waiting, labels) if not is_empty(entry.fingerprint)]
+    if known and newcomers:
+        # By words alone: these may be several fits old, when the documents were in another order.
+        matches = match([(e.id, e.fingerprint) for e in known], Present(present.topics))
         claims = [
-            (found.home if found.dominant else (), _moved(entry, found))
-            for entry, found in zip(known, matches, strict=False)
+            (found.home, _moved(entry, found))
+            for entry, found in zip(known, matches, strict=True)
+            if newcomers.intersection(found.home)
         ]
         for topic, entry in _settled(claims, present)[0].items():
             if topic not in labels or not labels[topic].by_person:

@@ -233,7 +233,7 @@ def _store(host: Any, ledger: Ledger | None) -> None:
 
 @contextmanager
 def _moving_labels(host: Any, same_documents: bool) -> Iterator[None]:
-    """Take the labels off a model while it changes its topics, then put each on its own."""
+    """Note the labels before a model changes its topics, and then put each on its own."""
     adapter = adapter_for(host)
     stored = adapter.load(host)
     ledger = Ledger.from_json(stored.record)
@@ -241,11 +241,8 @@ def _moving_labels(host: Any, same_documents: bool) -> Iterator[None]:
     rest = {"provenance": ledger.provenance, "reported": ledger.reported}
     before = _ledger(place_stored(stored, ledger, present), present, **rest)
     shown = {topic: entry.text for topic, entry in before.labels.items()}
-    _store(host, None)
-    try:
-        yield
-    finally:
-        present = replace(present_of(adapter.read(host)), same_documents=same_documents)
-        after = place_stored(Stored(shown, later=()), before, present)
-        _store(host, _ledger(after, present, **rest))
+    yield
+    present = replace(present_of(adapter.read(host)), same_documents=same_documents)
+    after = place_stored(Stored(shown, later=()), before, present)
+    _store(host, _ledger(after, present, **rest))
     warn_unplaced(entry for entry in after.unplaced if entry not in before.unplaced)
