@@ -2,93 +2,94 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from scipy import sparse
 
-from topiclabel_plugins.arguments import check_number
-from topiclabel_plugins.arrays import binary, dense, in_threads, offsets, ratio, row_numbers, runs
+from topiclabel_plugins.arguments import check_count, check_number
 from topiclabel_plugins.candidates.ngrams import Ngrams
-from topiclabel_plugins.candidates.record import Candidates
 from topiclabel_plugins.methods.base import Ranking, Request
+from topiclabel_plugins.methods.cooccurrence import Cooccurrence
+from topiclabel_plugins.methods.shortlists import depth_of, shortlists
+
+_SMOOTHING = 0.01
 
 
 @dataclass(frozen=True, kw_only=True)
 class FirstOrder:
     """Ranks a label by its expected pointwise mutual information with the topic's words.
 
+    This is the first-order relevance of Mei, Shen and Zhai (2007). Its own candidates are
+    ``Ngrams()``.
+
     Parameters
     ----------
     mu : float
-        Discrimination: how much a label's relevance to the other topics counts against it.
+        Discrimination, μ: how much a label's relevance to the other topics counts against it.
     smoothing : float
         Added to each count of documents that hold both a word and a label. With 0, words that
         never meet the label are left out of the sum.
+    mmr_lambda : float
+        Coverage, λ: the weight of relevance, against that of being unlike the labels already
+        chosen, in picking a topic's further labels. 1 takes the best scores.
+    mmr_pool : int
+        The further labels are picked from so many of the most relevant candidates.
+
+    Examples
+    --------
+    >>> from topiclabel_plugins import label_clusters
+    >>> texts = ["The space shuttle is up.", "An exchange rate is down."] * 3
+    >>> label_clusters(texts, [0, 1] * 3, method=FirstOrder(mu=1)).to_dict()
+    {0: 'Space shuttle', 1: 'Exchange rate'}
     """
 
     mu: float = 0.7
-    smoothing: float = 0.01
+    smoothing: float = _SMOOTHING
+    mmr_lambda: float = 0.2
+    mmr_pool: int = 10
     name: ClassVar[str] = "first-order"
     distinct: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         check_number("mu", self.mu)
         check_number("smoothing", self.smoothing)
+        check_number("mmr_lambda", self.mmr_lambda, 0, 1)
+        check_count("mmr_pool", self.mmr_pool)
 
     def rank(self, request: Request) -> Mapping[int, Ranking]:
         """Rank labels for each topic."""
         if not request.scene.has_texts:
             raise ValueError("First-order relevance counts words in documents. Pass the texts.")
         candidates = (request.source or Ngrams()).candidates(request.scene)
-        scores = discriminated(expected_pmi(candidates, self.smoothing), self.mu)
-        return {
-            topic: Ranking.of(
-                candidates,
-                np.where(candidates.open_to(topic), scores[topic] + candidates.prior, -np.inf),
-                request.count,
-            )
-            for topic in request.topics
-        }
+        counts, depth = Cooccurrence(request.scene), depth_of(request)
+        measure = partial(counts.expected_pmi, smoothing=self.smoothing)
+        score = partial(counts.relevance, measure=measure)
+        lists = shortlists(request, candidates, score, max(depth, self.mmr_pool), self.mu)
+        rankings = {}
+        for topic, shortlist in lists.items():
+            order = np.arange(len(shortlist.numbers))
+            pool = shortlist[order[: self.mmr_pool]]
+            if self.mmr_lambda < 1 and 1 < request.count < len(pool.numbers):
+                # KL divergence needs smoothing, even where relevance does without.
+                divergences = counts.divergences(
+                    counts.contexts(candidates, pool.numbers), self.smoothing or _SMOOTHING
+                )
+                chosen = marginally_relevant(
+                    pool.scores, divergences, self.mmr_lambda, request.count
+                )
+                order = np.argsort(~np.isin(order, chosen), kind="stable")
+            rankings[topic] = shortlist[order[:depth]].ranking(candidates)
+        return rankings
 
 
-def discriminated(scores: np.ndarray, mu: float) -> np.ndarray:
-    """Subtract μ times each label's mean score for the other topics."""
-    weight = mu / max(1, len(scores) - 1)
-    return (1 + weight) * scores - weight * scores.sum(axis=0)
-
-
-def expected_pmi(candidates: Candidates, smoothing: float) -> np.ndarray:
-    """Return Σ p(w|θ) PMI(w, l) as topics × candidates, over the words that the texts have.
-
-    PMI(w, l) = log(D (c(w, l) + s) / (c(w) c(l))), where c counts documents. Since
-    log(c + s) = log s + log1p(c / s), only the pairs that do occur need to be visited.
-    """
-    scene = candidates.scene
-    held, documents = binary(scene.counts), candidates.documents
-    total = np.count_nonzero(np.diff(held.indptr))
-    word_counts = np.bincount(held.indices, minlength=held.shape[1])
-    surprise = np.log(ratio(total, word_counts).clip(1)).astype(np.float32)
-    label_logs = np.log(np.diff(documents.indptr).clip(1)).astype(np.float32)
-    phi = (
-        scene.phi.T.tocsr()
-        if sparse.issparse(scene.phi)
-        else np.ascontiguousarray(scene.phi.T, np.float32)
-    )
-
-    def score(run: tuple[int, int]) -> np.ndarray:
-        together = documents[run[0] : run[1]] @ held
-        if smoothing:
-            together.data = np.log1p(together.data / np.float32(smoothing))
-        else:
-            logs = label_logs[run[0] + row_numbers(together)]
-            together.data = np.log(together.data) + surprise[together.indices] - logs
-        return dense(together @ phi)
-
-    work = offsets((documents @ np.diff(held.indptr)).astype(np.int64).clip(max=held.shape[1]))
-    blocks = [np.zeros((0, len(scene.ids))), *in_threads(score, runs(work, 1 << 19))]
-    scores = np.concatenate(blocks).T
-    if smoothing:
-        mass = scene.phi @ (word_counts > 0).astype(np.float32)
-        scores += (scene.phi @ surprise)[:, None] + np.outer(mass, np.log(smoothing) - label_logs)
-    return scores
+def marginally_relevant(
+    scores: np.ndarray, divergences: np.ndarray, weight: float, count: int
+) -> list[int]:
+    """Pick labels one by one by λ score(l) − (1 − λ) max −KL(l′ ‖ l), over those picked, l′."""
+    chosen = [int(np.argmax(scores))]
+    while len(chosen) < count:
+        gains = weight * scores + (1 - weight) * divergences[chosen].min(axis=0)
+        gains[chosen] = -np.inf
+        chosen.append(int(np.argmax(gains)))
+    return chosen

@@ -9,7 +9,13 @@ from topiclabel_plugins.methods.base import Method
 # Each name's module, class and settings. A module is imported only when its method is asked for.
 BUILT_IN: dict[str, tuple[str, str, dict[str, Any]]] = {
     "key-phrases": ("key_phrases", "KeyPhrases", {}),
+    "zero-order": ("zero_order", "ZeroOrder", {}),
     "first-order": ("first_order", "FirstOrder", {}),
+    "first-order-cosine": ("word_vectors", "WordVectors", {"kind": "pmi"}),
+    "cbow": ("word_vectors", "WordVectors", {"kind": "cbow"}),
+    "skip-gram": ("word_vectors", "WordVectors", {"kind": "skip-gram"}),
+    "letter-trigrams": ("letter_trigrams", "LetterTrigrams", {}),
+    "top-words": ("top_words", "TopWords", {}),
 }
 
 
