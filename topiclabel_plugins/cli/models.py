@@ -4,10 +4,12 @@ import bz2
 import gzip
 import json
 import os
+import pickle
 import pickletools
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from glob import escape
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -23,14 +25,17 @@ _UNPACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open}
 
 @dataclass(frozen=True)
 class Loaded:
-    """A model, ``Topics`` or ``TopicLabels``, and how to save it in the form that it came in.
-
-    A model that ``goes_by_position`` knows its documents by their number alone.
-    """
+    """A model, ``Topics`` or ``TopicLabels``, and how to save it in the form that it came in."""
 
     model: Any
     save: Callable[[str], object] | None = None
-    goes_by_position: bool = False
+
+    @property
+    def goes_by_position(self) -> bool:
+        """Whether the model knows its documents by their number alone."""
+        return any(
+            kind.__name__ in ("BERTopic", "LdaSeqModel") for kind in type(self.model).__mro__
+        )
 
 
 def load_model(path: Path, *, offline: bool) -> Loaded:
@@ -48,7 +53,9 @@ def load_model(path: Path, *, offline: bool) -> Loaded:
         head = file.read(1024)
     if tomotopy_files.is_model(head):
         return _by_host(_tomotopy, path)
-    if suffix != ".joblib" and (names := _gensim_class(head)):
+    # A file from pickle.dump stands alone. gensim's own save may put others beside it.
+    is_plain = suffix in _PICKLE_SUFFIXES and not any(path.parent.glob(f"{escape(path.name)}.*"))
+    if not is_plain and (names := _gensim_class(head)):
         return _by_host(partial(_gensim, names[0], names[1]), path)
     if head.startswith(b"\x80") or _PICKLE_SUFFIXES & {*map(str.lower, path.suffixes)}:
         return _by_host(_pickle, path)
@@ -86,7 +93,7 @@ def _gensim_class(head: bytes) -> list[str]:
 def _gensim(module: str, name: str, path: Path) -> Loaded:
     # Each class has a load of its own, which gathers the files that were saved beside it.
     model = getattr(require(module, "gensim"), name).load(str(path))
-    return Loaded(model, model.save, goes_by_position=name == "LdaSeqModel")
+    return Loaded(model, model.save)
 
 
 def _tomotopy(path: Path) -> Loaded:
@@ -102,15 +109,20 @@ def _pickle(path: Path) -> Loaded:
         if (host := str(error.name).partition(".")[0]) in ("bertopic", "gensim", "sklearn"):
             require(host, host)
         raise ImportError(f"{path} needs {error.name}, which is not installed.") from error
-    return Loaded(model, partial(joblib.dump, model), goes_by_position=hasattr(model, "topics_"))
+
+    def save(target: str) -> None:
+        with Path(target).open("wb") as file:
+            pickle.dump(model, file)  # Both pickle and joblib read this.
+
+    return Loaded(model, save)
 
 
 def _bertopic_folder(path: Path) -> Loaded:
     if not (path / "topics.json").is_file():
         raise FileNotFoundError("it is a folder, but BERTopic's topics.json is not in it")
-    # Naming an encoder stops BERTopic from warning that there is none. Labelling needs none.
     host = require("bertopic", "bertopic")
     encoder = json.loads((path / "config.json").read_text("utf-8")).get("embedding_model")
+    # Labelling needs no encoder. This stops BERTopic from warning that there is none.
     stand_in = None if encoder else require("bertopic.backend", "bertopic").BaseEmbedder()
     model = host.BERTopic.load(str(path), embedding_model=stand_in)
     save = partial(
@@ -119,4 +131,4 @@ def _bertopic_folder(path: Path) -> Loaded:
         save_embedding_model=encoder or False,
         save_ctfidf=model.c_tf_idf_ is not None,
     )
-    return Loaded(model, save, goes_by_position=True)
+    return Loaded(model, save)

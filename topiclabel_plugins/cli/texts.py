@@ -235,4 +235,4 @@ def _size(cell: Any) -> int:
     if not isinstance(cell, str):
         return 0
     letters = sum(map(str.isalpha, cell[:5000]))
-    return min(letters, 5) if cell.isascii() and " " not in cell.strip() else letters
+    return min(letters, 3) if cell.isascii() and " " not in cell.strip() else letters

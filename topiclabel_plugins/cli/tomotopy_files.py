@@ -6,13 +6,20 @@ tomotopy kills the process, or hangs, if it is given a cut-off file or another c
 import mmap
 import re
 import struct
+import subprocess
+import sys
 from pathlib import Path
 
 # A file begins with its family and its term weighting. Then come named fields.
 _START = re.compile(rb"([A-Za-z]{3,4})\0{1,2}(?:one|idf|pmi)\0\0TPTK")
-# A field's mark and version, its size from there on, its name's length, and how many follow it.
+# A field's mark and version, its size without those two, its name's length, and how many follow it.
 _FIELD = struct.Struct("<4sIQII")
-_SIZE_ENDS = 16
+_SIZE_BEGINS = 8
+# The child must not import from the working folder, which "-c" puts first on its path.
+_TRIAL = (
+    "import sys; sys.path = [folder for folder in sys.path if folder]; "
+    "import tomotopy; getattr(tomotopy, sys.argv[1]).load(sys.argv[2])"
+)
 _FAMILIES = {
     b"LDA": "LDAModel",
     b"DMR": "DMRModel",
@@ -39,21 +46,27 @@ def class_of(path: Path) -> str:
             raise ValueError("its class is not one that this command knows")
         fields, end = _model_fields(data, start.end() - 4)
         last = data.rfind(b"TPTK")
-        # After the model's fields comes the number of documents, and then each one's fields.
-        if data[end : end + 4] == bytes(4):
-            is_whole = len(data) == end + 4
-        else:
-            is_whole = last > end and _field(data, last)[2:] == (len(data), 0)
-        if not is_whole:
+        # After the model's fields come its counts, and then the fields of any documents.
+        if len(data) < end + _FIELD.size or (
+            last > end and _field(data, last)[2:] != (len(data), 0)
+        ):
             raise ValueError("the file is cut off")
+        name = _class_name(start[1], fields, data)
+    # Each class lays out its counts in its own way, so only tomotopy can tell where they end.
+    trial = [sys.executable, "-c", _TRIAL, name, str(path)]
+    if last < end and subprocess.run(trial, capture_output=True, check=False).returncode:
+        raise ValueError("the file is cut off or damaged")
+    return name
 
-        if b"K2" in fields:  # HPA has a prior for its root as well as for each super-topic.
-            (topics,) = struct.unpack_from("<H", data, fields[b"K"])
-            (priors,) = struct.unpack_from("<I", data, fields[b"alphas"])
-            return "PAModel" if priors == topics else "HPAModel"
-    if start[1] == b"LDA" and b"gamma" in fields:
+
+def _class_name(family: bytes, fields: dict[bytes, int], data: mmap.mmap) -> str:
+    if b"K2" in fields:  # HPA has a prior for its root as well as for each super-topic.
+        (topics,) = struct.unpack_from("<H", data, fields[b"K"])
+        (priors,) = struct.unpack_from("<I", data, fields[b"alphas"])
+        return "PAModel" if priors == topics else "HPAModel"
+    if family == b"LDA" and b"gamma" in fields:
         return "MGLDAModel" if b"KL" in fields else "HDPModel"
-    return "GDMRModel" if b"degreeByF" in fields else _FAMILIES[start[1]]
+    return "GDMRModel" if b"degreeByF" in fields else _FAMILIES[family]
 
 
 def _model_fields(data: mmap.mmap, at: int) -> tuple[dict[bytes, int], int]:
@@ -73,6 +86,6 @@ def _field(data: mmap.mmap, at: int) -> tuple[bytes, int, int, int]:
     return (
         data[name : name + length].rstrip(b"\0"),
         name + length,
-        at + _SIZE_ENDS + size,
+        at + _SIZE_BEGINS + size,
         following,
     )

@@ -13,7 +13,14 @@ from topiclabel_adapters.base import TopicId
 from topiclabel_adapters.topics import Topics
 from topiclabel_plugins.labels import sheets
 from topiclabel_plugins.labels.files import load_labels
-from topiclabel_plugins.labels.table_reader import Row, Table, heading, read_lines, read_table
+from topiclabel_plugins.labels.table_reader import (
+    TABLE_SUFFIXES,
+    Row,
+    Table,
+    heading,
+    read_lines,
+    read_table,
+)
 from topiclabel_plugins.labels.topic_labels import TopicLabels
 
 _WORD = ("word", "term", "token", "feature", "vocab", "words", "terms")
@@ -23,21 +30,34 @@ _NUMBERED = re.compile(r"\s*(?:topic|[tvx])?[ _.#]?(-?\d{1,9})(?:\.0)?\s*", re.I
 _THOUSANDS = re.compile(r"\s*-?[1-9]\d{0,2},\d{3}\s*")
 _MALLET_WEIGHT = re.compile(r"(\d+)\t([^\t]*)\t([\d.Ee+-]+)\s*")
 _MALLET_COUNTS = re.compile(r"\d+ (\S+)((?: \d+:\d+)*)\s*")
+_NEITHER = (
+    "is neither a saved model nor a table of word weights. Give the model first and the texts "
+    "second. A table has a row for each topic and a column for each word, or the reverse, or the "
+    "columns topic, word and weight."
+)
 
 
 def read_weights(path: Path) -> Topics | TopicLabels:
     """Read φ from a file. A sheet of labels is read as such."""
     if path.suffix.lower() != ".xlsx":
-        first = next((line for line in read_lines(path) if line.strip()), "")
+        try:
+            first = next((line for line in read_lines(path) if line.strip()), "")
+        except ValueError as error:
+            raise ValueError(f"{path} {_NEITHER}") from error
         # A header of topics' numbers, such as "0 1 2", is no word with its weight.
         if (line := _MALLET_WEIGHT.fullmatch(first)) and line[2] != "1":
             return _long(path, _mallet(path, _MALLET_WEIGHT))
         if (line := _MALLET_COUNTS.fullmatch(first)) and line[2]:
             return _long(path, _mallet(path, _MALLET_COUNTS))
 
-    table = read_table(path)
-    rows = (row for row in table.rows if row.filled)
-    first_row = next(rows, Row(0, []))
+    try:
+        table = read_table(path)
+        rows = (row for row in table.rows if row.filled)
+        first_row = next(rows, Row(0, []))
+    except ValueError as error:
+        if path.suffix.lower() in TABLE_SUFFIXES:
+            raise
+        raise ValueError(f"{path} {_NEITHER}") from error
     heads = [heading(cell) for cell in table.header.cells]
 
     def column(names: Iterable[str], numeric: bool | None = None) -> int | None:
@@ -58,11 +78,7 @@ def read_weights(path: Path) -> Topics | TopicLabels:
     elif topic is not None and column((*sheets.LABEL, *sheets.YOUR_LABEL), False) is not None:
         return load_labels(path)
     elif sum(map(_is_number, first_row.cells)) < max(1, first_row.filled - 1):
-        raise ValueError(
-            f"{path} is neither a saved model nor a table of word weights. Give the model first "
-            "and the texts second. A table has a row for each topic and a column for each word, "
-            "or the reverse, or the columns topic, word and weight."
-        )
+        raise ValueError(f"{path} {_NEITHER}")
     else:
         topics = _wide(table, chain([first_row], rows), numbers)
     numbers.check()

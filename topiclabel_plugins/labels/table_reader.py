@@ -203,6 +203,7 @@ class _Fit(NamedTuple):
     known: int
     regular: bool
     has_columns: bool
+    earliness: int
 
 
 def _find_header(
@@ -222,7 +223,8 @@ def _find_header(
                 # Commas in prose also make rows of several cells, but not of one length.
                 regular &= fmean(width <= own_length for width, _ in below) > 0.9
                 regular &= not place or fmean(length == own_length for _, length in below) > 0.8
-            fit = _Fit(known if regular or row.filled > 1 else 0, regular, own_width > 1)
+            known = known if regular or row.filled > 1 else 0
+            fit = _Fit(known, regular, own_width > 1, 0 if is_workbook else -place)
             if best is None or fit > best[0]:
                 best = (fit, row.number - 1)
         fullest = max(fullest, row.filled)
