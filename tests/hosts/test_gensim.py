@@ -2,13 +2,13 @@
 
 import copy
 
+import models
 import numpy as np
 import pytest
 from gensim import corpora, matutils
 from gensim import models as gensim
 from scipy import sparse
 
-import models
 from topiclabel_adapters.gensim import ADAPTER
 
 read = ADAPTER.read

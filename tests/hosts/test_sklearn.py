@@ -2,6 +2,7 @@
 
 import pickle
 
+import models
 import numpy as np
 import pandas as pd
 import pytest
@@ -19,7 +20,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-import models
 from topiclabel_adapters.registry import adapter_for
 from topiclabel_adapters.sklearn import ADAPTER, read_with
 from topiclabel_plugins.labels.write_back import clear_labels, read_labels, write_labels

@@ -6,11 +6,11 @@ import pickle
 import sys
 import warnings
 
+import models
 import numpy as np
 import pytest
 import tomotopy
 
-import models
 from topiclabel_adapters.notices import LabelWarning
 from topiclabel_adapters.tomotopy import ADAPTER
 from topiclabel_plugins.labels.write_back import clear_labels, read_labels, write_labels
