@@ -7,7 +7,8 @@ import pytest
 from display.samples import CONTROLS, MARKUP, SCRIPTS, entry, named, ordinary
 from playwright.sync_api import expect
 
-from topiclabel_plugins import TopicLabels, label_topics, load_labels, report
+from topiclabel_plugins import TopicLabels, label_slices, label_topics, load_labels, report
+from topiclabel_plugins.hierarchy import label_hierarchy
 from topiclabel_plugins.labels.records import Entry
 from topiclabel_plugins.labels.tree import TopicTree
 
@@ -58,7 +59,7 @@ def test_opens_on_topics_by_size_and_shows_the_evidence(show):
     assert listed(page) == ["Bushfires", "Year", "Cricket"]
     assert page.locator("summary .tag").all_text_contents() == ["set by a person", "weak", ""]
     topic = opened(page, "Year")
-    expect(topic.locator(".reason")).to_have_text("Weak. It has no theme.")
+    expect(topic.locator(".reason")).to_have_text("Weak: It has no theme.")
     assert topic.locator(".choice").all_inner_texts() == ["Year", "Month"]
     assert topic.locator("mark").inner_text() == "Year"
     assert topic.locator(".weights li").count() == 10
@@ -277,6 +278,17 @@ def test_from_a_real_model_and_back_onto_it(show, tmp_path):
     expect(page.locator("#topic-2 mark")).to_have_text([q.text[q.start : q.end] for q in quotes])
     page.fill("#topic-2 input", "Mine")
     assert label_topics(model, texts, keep=downloaded(page, tmp_path))[2] == "Mine"
+
+
+def test_a_real_tree_and_real_slices(show):
+    model, texts = models.fit(), models.texts()
+    periods = label_slices(model, texts, [models.period(n) for n in range(len(texts))])
+    tree = label_hierarchy(model, texts)
+    page = show(label_topics(model, texts), slices=periods, tree=tree)
+    assert sorted(page.locator("#tree bdi").all_text_contents()) == sorted(tree.values())
+    page.click("#topic-0 summary")
+    names = page.locator("#topic-0 .lines span > bdi")
+    expect(names).to_have_text([part[0] for part in periods.values()])
 
 
 def test_without_quotes_the_file_holds_no_passage(tmp_path):

@@ -74,12 +74,15 @@ def read_viewer_edits(path: str | os.PathLike[str]) -> dict[int, str]:
         written = config.get(_WRITTEN, {})
         # The viewer saves a label whenever its box is left, changed or not.
         return {
-            int(topic): text
+            int(topic): text.strip()
             for topic, text in config[_SHOWN].items()
-            if text and text.strip() and text != written.get(topic)
+            if text and text.strip() not in ("", written.get(topic))
         }
     except (ValueError, KeyError, AttributeError, TypeError) as error:
-        raise ValueError(f"{path} is not a label file of tomotopy's viewer.") from error
+        raise ValueError(
+            f"{path} is damaged, or is not a label file of tomotopy's viewer "
+            f"({type(error).__name__}: {error}). Give the file that the viewer uses."
+        ) from error
 
 
 def open_viewer(
