@@ -128,7 +128,7 @@ def _tomotopy(kind, topics, seed):
         "PLDAModel": {"latent_topics": max(0, topics - 2)},
         "PAModel": {"k1": 3, "k2": topics},
         "HPAModel": {"k1": 2, "k2": topics},
-        "HDPModel": {"initial_k": topics, "eta": 0.1},
+        "HDPModel": {"initial_k": 40, "eta": 0.3},
         "HLDAModel": {"depth": 3, "eta": 0.5},
         "MGLDAModel": {"k_g": topics, "k_l": 2},
         "DTModel": {"k": topics, "t": PERIODS},

@@ -1,12 +1,11 @@
 """Keeping labels on a tomotopy model, whose file holds no attribute but ``init_params``."""
 
 import ctypes
-import warnings
 from typing import Any
 
 from topiclabel_adapters.attributes import RECORD, SHOWN, as_shown, put
 from topiclabel_adapters.base import Stored
-from topiclabel_adapters.notices import LabelWarning
+from topiclabel_adapters.notices import warn
 
 # summary() lets a function of this name print the entry of init_params that it is named for.
 _RECORD_PRINTER = f"_summary_initial_params_info_{RECORD}"
@@ -48,11 +47,9 @@ def store(model: Any, labels: Stored) -> None:
         attributes = _attributes(model)
     except AttributeError:
         if labels.shown:
-            warnings.warn(
+            warn(
                 "The labels were not written to the model: before version 0.14, a tomotopy model "
-                "has no place for them. Keep them with labels.save(path), or upgrade tomotopy.",
-                LabelWarning,
-                stacklevel=2,
+                "has no place for them. Keep them with labels.save(path), or upgrade tomotopy."
             )
         return
     # A model made by copy() or convert_to_lda() has no init_params.
