@@ -3,9 +3,8 @@
 import copy
 import functools
 
-import numpy as np
-
 import models
+import numpy as np
 
 
 @functools.cache

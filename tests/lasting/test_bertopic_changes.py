@@ -195,6 +195,7 @@ def test_delete_topics_works_on_a_labelled_model(clusters):
     with pytest.warns(LabelWarning, match="Deleted"):
         model.delete_topics([1])
     assert custom_names(model)[home_of(before, 4, model)] == labels[4]
+    assert custom_names(model)[-1] == "Outliers"
     after = label_topics(model, TEXTS)
     assert personal(after) == {home_of(before, 3, model): "Kept"}
     assert (homeless(after), after.changes.vanished, after[-1]) == (["Deleted"], (1,), "Outliers")

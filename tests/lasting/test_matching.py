@@ -99,6 +99,7 @@ def test_a_persons_label_is_never_lost_doubled_or_put_on_a_stranger(old, new):
     assert sorted([*kept.values(), *unplaced]) == sorted(mix.upper() for mix in old)
     assert all(set(text.lower()) & set(new[topic]) for topic, text in kept.items())
     if changes:
+        assert all(kept[after] == old[before].upper() for before, after in changes.matched.items())
         assert Changes.from_json(json.loads(json.dumps(changes.to_json()))) == changes
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -125,7 +126,7 @@ def match(
         pairs = alike.tocoo()
         pairs.data[np.isin(pairs.row, unchanged) | np.isin(pairs.col, twins[unchanged])] = 0
         fates = _by_words(pairs.tocsr(), twins if same_model else None)
-    for place, fate in zip(places, fates, strict=True):
+    for place, fate in zip(places, _with_pairs_decided(fates), strict=True):
         if not exact[place]:
             successors, home = ([ids[c] for c in some] for some in (fate.successors, fate.home))
             matches[place] = Match(tuple(successors), tuple(home), bool(fate.dominant))
@@ -211,6 +212,16 @@ def _by_documents(
             fate = _Fate(fate.successors, [column], flows[most] >= _MOST * inflow[column])
         fates.append(fate)
     return fates
+
+
+def _with_pairs_decided(fates: Sequence[_Fate]) -> Iterator[_Fate]:
+    """Two topics that are linked to each other alone are either a match or no relation."""
+    sources = Counter(column for fate in fates for column in fate.successors)
+    for fate in fates:
+        if len(fate.successors) == 1 and sources[fate.successors[0]] == 1:
+            yield _Fate(fate.successors, fate.home, True) if fate.home else _Fate([])
+        else:
+            yield fate
 
 
 def _shares(old: Sequence[Fingerprint], present: Present) -> sparse.csr_array | None:

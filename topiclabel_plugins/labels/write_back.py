@@ -242,7 +242,12 @@ def _moving_labels(host: Any, same_documents: bool) -> Iterator[None]:
     before = _ledger(place_stored(stored, ledger, present), present, **rest)
     shown = {topic: entry.text for topic, entry in before.labels.items()}
     yield
-    present = replace(present_of(adapter.read(host)), same_documents=same_documents)
+    fitted = adapter.read(host)
+    present = replace(present_of(fitted), same_documents=same_documents)
     after = place_stored(Stored(shown, later=()), before, present)
+    for pool in fitted.fixed_labels.keys() - before.topics.keys() - after.labels.keys():
+        after.labels[pool] = Entry(
+            pool, fitted.fixed_labels[pool], fingerprint=present.topics[pool]
+        )
     _store(host, _ledger(after, present, **rest))
     warn_unplaced(entry for entry in after.unplaced if entry not in before.unplaced)
