@@ -16,7 +16,7 @@ from topiclabel_plugins import mixing
 from topiclabel_plugins.api import _positions, groups, host_name, mixtures_of
 from topiclabel_plugins.arguments import check_count
 from topiclabel_plugins.arrays import normalised, pairs, ranges, ratio, row_numbers, runs
-from topiclabel_plugins.corpus.vocabulary import Vocabulary
+from topiclabel_plugins.corpus.vocabulary import Tie, Vocabulary
 from topiclabel_plugins.labelling import Plan, label_scene
 from topiclabel_plugins.labels.fingerprints import fingerprints
 from topiclabel_plugins.labels.records import Entry
@@ -160,9 +160,6 @@ class _Slicer:
         self._theta = scene.mix if scene.knows_theta else mixing.given(scene.theta)
         self._fingerprints = fingerprints(scene.fitted)
         self._overall = cache(lambda: label_scene(scene, plan, topics=topics))
-        vocabulary = scene.tie.vocabulary
-        by_units = vocabulary if vocabulary.is_plain else Vocabulary(vocabulary.units)
-        self._unit_tie = replace(scene.tie, vocabulary=by_units)
 
     def label(self, rows: np.ndarray) -> TopicLabels:
         whole, ids = self._scene, self._scene.ids
@@ -191,27 +188,37 @@ class _Slicer:
         return replace(entry, evidence=replace(entry.evidence, reason=reason))
 
     def _with_own_phi(self, part: Scene, rows: np.ndarray) -> Scene:
-        fitted, tie = part.fitted, part.tie
+        fitted = part.fitted
         if self._periods is not None and (self._periods[rows] >= 0).any():
             assert fitted.periods is not None
             sizes = np.bincount(self._periods[rows] + 1)[1:]
             total = sum(sizes[p] * fitted.periods[1](int(p)) for p in np.flatnonzero(sizes))
-            terms = distributions(total, "phi")
-            phi = distributions(tie.vocabulary.to_units(terms), "phi")
-        elif fitted.clustering is None and self._plan.method.name in _KEEP_PHI:
+            return _with_phi(part, distributions(total, "phi"), part.tie)
+        if fitted.clustering is None and self._plan.method.name in _KEEP_PHI:
             return part
-        else:
-            terms = phi = own_phi(part.counts, part.theta, part.phi)
-            tie = self._unit_tie
-        own = Fitted(
-            fitted.ids,
-            tie.vocabulary.terms,
-            terms,
-            fitted.clustering,
-            fixed_labels=fitted.fixed_labels,
-            encoder=fitted.encoder,
-        )
-        return replace(part, fitted=own, phi=phi, tie=tie)
+        return with_own_words(part)
+
+
+def with_own_words(scene: Scene) -> Scene:
+    """Return a scene whose topics have the words of its own texts."""
+    tie = scene.tie
+    if not tie.vocabulary.is_plain:
+        tie = replace(tie, vocabulary=Vocabulary(tie.vocabulary.units))
+    return _with_phi(scene, own_phi(scene.counts, scene.theta, scene.phi), tie)
+
+
+def _with_phi(scene: Scene, phi: Matrix, tie: Tie) -> Scene:
+    old, vocabulary = scene.fitted, tie.vocabulary
+    fitted = Fitted(
+        old.ids,
+        vocabulary.terms,
+        phi,
+        old.clustering,
+        fixed_labels=old.fixed_labels,
+        encoder=old.encoder,
+    )
+    by_units = phi if vocabulary.is_plain else distributions(vocabulary.to_units(phi), "phi")
+    return replace(scene, fitted=fitted, phi=by_units, tie=tie)
 
 
 def own_phi(counts: sparse.csr_array, theta: sparse.csr_array, phi: Matrix) -> sparse.csr_array:

@@ -1,6 +1,6 @@
 """Candidates by chunking, as both papers have them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,7 +21,7 @@ Tagger = Callable[[list[str]], Iterable[Any]]
 LONGEST = 6
 
 _ADJECTIVE = (Tag.ADJECTIVE,)
-_EITHER = {NOUNS: "noun", _ADJECTIVE: "adjective"}
+_EITHER: dict[Sequence[Tag], str] = {NOUNS: "noun", _ADJECTIVE: "adjective"}
 # <ADJ|NOUN>* <NOUN>, and for languages that put the adjective last, <NOUN> <ADJ|NOUN>*.
 _NOUN_LAST = Grammar({"adjective": _EITHER, "noun": _EITHER}, ends=["noun"])
 _NOUN_FIRST = Grammar(
@@ -93,7 +93,7 @@ class NounPhrases:
         grammar = _NOUN_FIRST if scene.language.code in ("es", "fr", "it", "pt") else _NOUN_LAST
         keys = scramble(np.arange(len(scene.corpus.words)))
 
-        def find(part: Corpus, first: int) -> Spans:
+        def find(part: Corpus, first: int, _: int) -> Spans:
             return chunks(tags[first : first + len(part.tokens)], part.word_ids, keys, grammar)
 
         return Tally(scene, find)

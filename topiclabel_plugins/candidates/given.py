@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from topiclabel_plugins.arrays import chain, look_up, offsets, pairs, scramble
+from topiclabel_plugins.arrays import chain, offsets, pairs, scramble
 from topiclabel_plugins.candidates.record import Candidates, Source
-from topiclabel_plugins.candidates.spans import Spans, maybe_in
+from topiclabel_plugins.candidates.spans import Spans
+from topiclabel_plugins.candidates.tally import HashIndex
+from topiclabel_plugins.corpus.reading import is_missing
 from topiclabel_plugins.limits import check_limit
 from topiclabel_plugins.scene import Scene
 
@@ -49,14 +51,18 @@ def as_source(candidates: Any) -> Source:
     """Check the ``candidates`` argument, and return it as a source."""
     if isinstance(candidates, Source) and not isinstance(candidates, type):
         return candidates
-    if isinstance(candidates, str) or not hasattr(candidates, "__iter__"):
+    if isinstance(candidates, str | bytes | type) or not hasattr(candidates, "__iter__"):
         raise TypeError(
             f"candidates={candidates!r} is not allowed. Pass Ngrams(), NounPhrases(), a list of "
             "names, a dict of name to prior, or a list of these."
         )
-    if isinstance(candidates, Mapping):
-        return _given(candidates)
+    if hasattr(candidates, "columns"):
+        raise TypeError("candidates is a table. Pass its column of names.")
+    is_numeric_series = hasattr(candidates, "iloc") and candidates.dtype.kind in "fiu"
+    if isinstance(candidates, Mapping) or is_numeric_series:
+        return _given(dict(candidates.items()))
     items = sorted(candidates) if isinstance(candidates, set | frozenset) else list(candidates)
+    items = [item for item in items if not is_missing(item)]  # Blank cells in a column of names.
     names = [item for item in items if isinstance(item, str)]
     sources = [as_source(item) for item in items if not isinstance(item, str)]
     if names or not sources:
@@ -77,7 +83,8 @@ def _given(priors: Mapping[Any, Any]) -> Given:
         is_number = isinstance(prior, int | float | np.number)
         if not (isinstance(name, str) and is_number and 0 < prior < np.inf):
             raise ValueError(
-                f"candidates has {name!r}: {prior!r}. Give each name a prior above 0, or pass a list."
+                f"candidates has {name!r}: {prior!r}. "
+                "Give each name a prior above 0, or pass a list."
             )
     named = {" ".join(name.split()): float(prior) for name, prior in priors.items() if name.strip()}
     if not named:
@@ -86,7 +93,7 @@ def _given(priors: Mapping[Any, Any]) -> Given:
 
 
 def locate(scene: Scene, names: Sequence[str]) -> Candidates:
-    """Find where names occur in the texts, whatever their case and inflection."""
+    """Find where names occur in the texts, whatever their case, and as the model merges words."""
     split, corpus = scene.split(names), scene.corpus
     index: dict[str, int] = {}
     ids = np.array([index.setdefault(word, len(index)) for word in flatten(*split)], int)
@@ -103,32 +110,40 @@ def locate(scene: Scene, names: Sequence[str]) -> Candidates:
         if (same := corpus.word_index.get(words[word])) is not None:
             keys[word] = text_keys[same]
 
+    # Names form a tree of prefixes, which is walked from every token at once.
     levels, hashes = [], np.zeros(len(names), np.uint64)
     for length in range(1, min(_LONGEST, sizes.max(initial=0)) + 1):
         rows = np.flatnonzero(sizes >= length)
         hashes[rows] = chain(hashes[rows], keys[ids[firsts[rows] + length - 1]])
-        levels.append((hashes[sizes > length], hashes[sizes == length]))
+        rows = rows[np.argsort(sizes[rows] > length, kind="stable")]
+        prefixes = HashIndex(hashes[rows])
+        goes_on = np.bincount(prefixes.firsts, sizes[rows] > length) > 0
+        levels.append((prefixes, np.where(sizes[rows] == length, rows, -1), goes_on))
 
-    found, done = [], 0
-    opens = np.isin(text_keys, keys[ids[firsts[sizes > 0]]])
+    found, numbers, done = [], [np.zeros(0, int)], 0
+    of_word = levels[0][0].find(text_keys) if levels else np.full(len(text_keys), -1)
     for part in corpus.parts():
-        starts = np.flatnonzero(opens.take(part.word_ids))
-        seen = np.zeros(len(starts), np.uint64)
-        for length, (prefixes, whole) in enumerate(levels, 1):
-            seen = chain(
-                seen, text_keys.take(part.word_ids.take(starts + (length - 1), mode="clip"))
-            )
-            hit = np.flatnonzero(maybe_in(seen, whole))
+        starts = np.flatnonzero((of_word >= 0).take(part.word_ids))
+        words_there = part.word_ids.take(starts)
+        seen, places = text_keys.take(words_there), of_word.take(words_there)
+        for length, (prefixes, whole, goes_on) in enumerate(levels, 1):
+            if length > 1:
+                last = part.word_ids.take(starts + (length - 1), mode="clip")
+                seen = chain(seen, text_keys.take(last))
+                places = prefixes.find(seen)
+            number = np.append(whole, -1).take(places)
+            hit = np.flatnonzero(number >= 0)
             found.append(Spans(starts[hit] + done, np.full(len(hit), length, np.int8), seen[hit]))
-            goes_on = maybe_in(seen, prefixes)
-            starts, seen = starts[goes_on], seen[goes_on]
+            numbers.append(number[hit])
+            alive = np.flatnonzero(np.append(goes_on, False).take(places))
+            starts, seen = starts[alive], seen[alive]
         done += len(part.tokens)
-    spans = Spans.joined(found)
-    distinct, of_name = np.unique(hashes, return_inverse=True)
-    located = Candidates.at(scene, spans, look_up(distinct, spans.hashes), len(distinct))
-    return replace(
-        located.take(of_name), units=name_words @ word_units, names=dict(enumerate(names))
-    )
+    located = Candidates.at(scene, Spans.joined(found), np.concatenate(numbers), len(names))
+    # Names that differ only in case or inflection have the occurrences of the first of them.
+    twins = HashIndex(hashes + (sizes > _LONGEST).astype(np.uint64)).firsts
+    if (twins != np.arange(len(names))).any():
+        located = located.take(twins)
+    return replace(located, units=name_words @ word_units, names=dict(enumerate(names)))
 
 
 def _keys(word_units: Any, words: np.ndarray) -> np.ndarray:

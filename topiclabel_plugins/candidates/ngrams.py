@@ -7,25 +7,13 @@ from typing import Literal
 import numpy as np
 
 from topiclabel_plugins.arguments import check_choice, check_count
-from topiclabel_plugins.arrays import offsets, scramble
+from topiclabel_plugins.arrays import chain, scramble
 from topiclabel_plugins.candidates.record import Candidates
-from topiclabel_plugins.candidates.spans import Grammar, Spans, find_spans
+from topiclabel_plugins.candidates.spans import Spans, frequent
 from topiclabel_plugins.candidates.tally import Tally
 from topiclabel_plugins.corpus.record import Corpus
 from topiclabel_plugins.corpus.word_classes import Tag
 from topiclabel_plugins.scene import Scene
-
-# Here NOUN stands for any content word.
-_WORD, _LINK = (Tag.NOUN,), (Tag.LINK,)
-_NGRAM = Grammar(
-    {
-        "start": {_WORD: "word"},
-        "word": {_WORD: "word", _LINK: "link"},
-        "link": {_WORD: "linked"},
-        "linked": {_WORD: "linked"},
-    },
-    ends=["word", "linked"],
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +60,7 @@ class Ngrams:
         corpus, classes = scene.corpus, scene.analysis.classes
         is_content, is_link = classes >= Tag.ADVERB, np.isin(classes, (Tag.LINK, Tag.GENITIVE))
         is_known = is_content & (np.diff(scene.word_units.indptr) > 0)
+        # Here NOUN stands for any content word.
         roles = np.select([is_content, is_link], [Tag.NOUN, Tag.LINK], Tag.BREAK).astype(np.int8)
         for sizes, least in ((self.words, self.min_count), (self.words, 1), ((1, 1), 1)):
             usable = np.where(corpus.word_counts >= least, roles, np.int8(Tag.BREAK))
@@ -106,10 +95,23 @@ def association(
     return np.log(counts / expected)
 
 
-def _ngrams(roles: np.ndarray, sizes: tuple[int, int], part: Corpus, _: int) -> Spans:
-    (fewest, most), keys = sizes, scramble(np.arange(len(roles)))
-    tags = roles.take(part.word_ids)
-    spans = find_spans(tags, part.word_ids, keys, _NGRAM, most + 1, fewest)
-    before = offsets(tags == Tag.NOUN)
-    size = before[spans.starts + spans.lengths] - before[spans.starts]
-    return spans[(size >= fewest) & (size <= most)]
+def _ngrams(roles: np.ndarray, sizes: tuple[int, int], part: Corpus, _: int, least: int) -> Spans:
+    """Grow n-grams a word at a time, and only from those that occur ``least`` times."""
+    (fewest, most), words = sizes, part.word_ids
+    keys, role = scramble(np.arange(len(roles))), roles.take(words)
+    starts = np.flatnonzero(role == Tag.NOUN)
+    hashes, links = keys.take(words.take(starts)), np.zeros(len(starts), np.int8)
+    found = [Spans(starts, np.ones(len(starts), np.int8), hashes)] if fewest == 1 else []
+    for length in range(2, most + 2):
+        # Each text ends with a break, so no run goes past the end.
+        last = role.take(starts + (length - 1))
+        links = links + (last == Tag.LINK)
+        alive = np.flatnonzero((last != Tag.BREAK) & (links <= 1) & (length - links <= most))
+        hashes = chain(hashes[alive], keys.take(words.take(starts[alive] + (length - 1))))
+        if least > 1:
+            recurs = np.flatnonzero(frequent(hashes, least))
+            alive, hashes = alive[recurs], hashes[recurs]
+        starts, links = starts[alive], links[alive]
+        fits = np.flatnonzero((last[alive] == Tag.NOUN) & (length - links >= fewest))
+        found.append(Spans(starts[fits], np.full(len(fits), length, np.int8), hashes[fits]))
+    return Spans.joined(found)

@@ -38,7 +38,7 @@ class Cooccurrence:
         self._phi = scene.phi
         self._held = binary(scene.counts)
         self._word_counts = np.bincount(self._held.indices, minlength=self._held.shape[1])
-        self._total = np.count_nonzero(np.diff(self._held.indptr))
+        self._total = int(np.count_nonzero(np.diff(self._held.indptr)))
         self._surprise = np.log(ratio(self._total, self._word_counts).clip(1)).astype(np.float32)
 
     def expected_pmi(self, documents: sparse.csr_array, smoothing: float) -> np.ndarray:
@@ -49,7 +49,7 @@ class Cooccurrence:
         """
         if not smoothing:
             return self._pmi_sums(documents)[0]
-        logs = np.log1p(np.arange(np.diff(documents.indptr).max(initial=0) + 1) / smoothing)
+        logs = np.log1p(np.arange(np.diff(documents.indptr).max(initial=1) + 1) / smoothing)
         mass = self._phi @ (self._word_counts > 0).astype(np.float32)
         scores = np.outer(np.log(smoothing / np.diff(documents.indptr).clip(1)), mass)
         scores += self._phi @ self._surprise
@@ -57,13 +57,21 @@ class Cooccurrence:
         is_rare[common] = False
         if len(common):
             self._add_common(scores, documents, logs)
-        values = logs.astype(np.float32)
+        rare, values = np.flatnonzero(is_rare), logs.astype(np.float32)
+        if len(common) and self._held.shape[0] * self._phi.shape[0] <= _BAND_CELLS:
+            # Most rare words meet a label once. Taking every meeting for a first is linear, so it
+            # can be summed by text, which leaves only the repeated ones to correct.
+            for band, phi in self._bands(rare):
+                scores += logs[1] * dense(documents @ (self._held[:, band] @ phi))
+            values = (logs - np.arange(len(logs)) * logs[1]).astype(np.float32)
 
         def add(run: slice, together: sparse.csr_array, words: np.ndarray, phi: Matrix) -> None:
-            together.data = values.take(together.data)
-            scores[run] += dense(together @ phi)
+            at = np.flatnonzero(together.data > (0 if values[1] else 1))
+            edges = np.searchsorted(at, together.indptr).astype(together.indptr.dtype)
+            arrays = (values.take(together.data.take(at)), together.indices.take(at), edges)
+            scores[run] += dense(sparse.csr_array(arrays, together.shape) @ phi)
 
-        self._visit(documents, np.flatnonzero(is_rare), add)
+        self._visit(documents, rare, add)
         return scores
 
     def cosines(self, documents: sparse.csr_array) -> np.ndarray:
@@ -76,11 +84,18 @@ class Cooccurrence:
     def divergences(self, documents: sparse.csr_array, smoothing: float) -> np.ndarray:
         """Return KL(row ‖ column) between a few labels, where p(w|l) is in proportion to c + s."""
         together = documents @ self._held
-        gains = with_data(together, np.log1p(together.data / smoothing))
-        counts, gained = dense(together.sum(axis=1)), dense(gains.sum(axis=1))
-        totals = counts + smoothing * np.count_nonzero(self._word_counts)
+        # Only the words that one of these labels meets keep a column.
+        columns = np.empty(together.shape[1], np.int32)
+        columns[together.indices] = places = np.arange(together.nnz, dtype=np.int32)
+        met = together.indices[columns.take(together.indices) == places]
+        columns[met] = places[: len(met)]
+        arrays = (together.data.astype(float), columns.take(together.indices), together.indptr)
+        counts, ones = sparse.csr_array(arrays, (together.shape[0], len(met))), np.ones(len(met))
+        gains = with_data(counts, np.log1p(counts.data / smoothing))
+        totals = counts @ ones + smoothing * np.count_nonzero(self._word_counts)
         # Σ p(w|row) log p(w|column), less log s, which cancels.
-        cross = (dense(together @ gains.T) + smoothing * gained) / totals[:, None] - np.log(totals)
+        cross = (counts @ gains.toarray("F").T + smoothing * (gains @ ones)) / totals[:, None]
+        cross -= np.log(totals)
         return np.diag(cross)[:, None] - cross
 
     def relevance(
@@ -113,7 +128,7 @@ class Cooccurrence:
 
     @cached_property
     def _common(self) -> np.ndarray:
-        """The words that are counted densely, in 16 bits."""
+        """The words that are counted densely, in 16 bits at most."""
         room = min(2 * _BAND_CELLS // self._held.shape[0], _BAND_CELLS // 2 // self._phi.shape[0])
         counts = np.where(self._word_counts > _COMMON * self._total, self._word_counts, -np.inf)
         return np.sort(best(counts, room if self._held.shape[0] < 1 << 16 else 0))
@@ -121,17 +136,19 @@ class Cooccurrence:
     def _add_common(
         self, scores: np.ndarray, documents: sparse.csr_array, logs: np.ndarray
     ) -> None:
-        held = self._held[:, self._common].astype(np.uint16).toarray()
-        documents = documents.astype(np.uint16)
         # Rounded so, every product and sum is exact in 53 bits, in whatever order BLAS adds them.
         phi = np.round(dense(self._phi[:, self._common]).T.astype(float) * 2.0**30) / 2.0**30
         logs = np.round(logs * 2.0**17) / 2.0**17
-        step = max(1, _BLOCK_CELLS // 2 // len(self._common))
+        step = max(1, _BLOCK_CELLS // len(self._common))
 
-        def add(start: int) -> None:
-            scores[start : start + step] += logs.take(documents[start : start + step] @ held) @ phi
+        def add(held: np.ndarray, rows: np.ndarray) -> None:
+            scores[rows] += logs.take(documents[rows].astype(held.dtype) @ held) @ phi
 
-        list(in_threads(add, range(0, len(scores), step)))
+        is_small = np.diff(documents.indptr) < 256
+        for kind, chosen in ((np.uint8, is_small), (np.uint16, ~is_small)):
+            if len(rows := np.flatnonzero(chosen)):
+                held = self._held[:, self._common].astype(kind).toarray()
+                list(in_threads(partial(add, held), np.split(rows, range(step, len(rows), step))))
 
     def _pmi_sums(self, documents: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
         """Return Σ p(w|θ) PMI and Σ PMI², over the words that meet each label."""

@@ -80,5 +80,10 @@ def too_diffuse(phi: Matrix, max_entropy: MaxEntropy) -> np.ndarray:
     found = entropies(phi)
     if max_entropy != "auto":
         return found > max_entropy
-    # Twice the typical topic's perplexity: a ratio, so it needs no tuning to a corpus.
-    return found > np.median(found) + np.log(2)
+    # Ratios of perplexity need no tuning to a corpus: over half that of all topics together, and
+    # over twice that of the sharper ones.
+    pooled = np.asarray(phi.sum(axis=0)).reshape(1, -1)
+    whole = entropies(pooled / max(pooled.sum(), 1))[0]
+    real = found[np.asarray(phi.sum(axis=1)) > 0]
+    sharp = np.quantile(real, 0.25, method="lower") if len(real) else 0
+    return found > max(whole - np.log(2), sharp + np.log(2))

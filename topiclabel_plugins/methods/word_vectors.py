@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -137,7 +138,7 @@ class WordVectors:
             weights = sparse.vstack([largest(b, self.top_words) for b in blocks], format="csr")
         units = np.flatnonzero(np.asarray(weights.sum(axis=0)))
         written = [scene.corpus.words[w] if w >= 0 else "" for w in scene.word_of_unit[units]]
-        table = _look_up(vectors, written, [scene.units[unit] for unit in units])
+        table = _look_up(vectors, written, [scene.units[unit] for unit in units.tolist()])
         if not table.any() and self.vectors is not None:
             raise ValueError(
                 f"vectors has none of the topics' words, such as {scene.units[:5]}. Pass vectors "
@@ -158,7 +159,7 @@ class _Sentences:
         for part in self._scene.corpus.parts():
             kept = self.is_word.take(part.word_ids)
             words, edges = self._words[part.word_ids[kept]], offsets(kept)[part.starts].tolist()
-            for start, stop in zip(edges[:-1], edges[1:], strict=True):
+            for start, stop in pairwise(edges):
                 for at in range(start, stop, _LONGEST_SENTENCE):
                     yield words[at : min(stop, at + _LONGEST_SENTENCE)].tolist()
 
