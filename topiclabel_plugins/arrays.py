@@ -80,6 +80,13 @@ def row_numbers(matrix: sparse.csr_array) -> np.ndarray:
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
 
 
+def row_of(matrix: sparse.csr_array, row: int) -> np.ndarray:
+    """Return one row as a numpy array, without the overhead of scipy's indexing."""
+    values, own = np.zeros(matrix.shape[1], matrix.dtype), slice(*matrix.indptr[row : row + 2])
+    values[matrix.indices[own]] = matrix.data[own]
+    return values
+
+
 def dense(matrix: Matrix) -> np.ndarray:
     """Return a matrix as a numpy array."""
     return np.asarray(matrix) if isinstance(matrix, np.ndarray) else matrix.toarray()

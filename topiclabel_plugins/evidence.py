@@ -26,12 +26,10 @@ def gather(scene: Scene, labels: Mapping[int, str], quotes: bool) -> dict[int, E
     number = {name: i for i, name in enumerate(names)}
     found = locate(scene, names)
     holders = _holding_all_words(found)
-    members = scene.members.T.tocsr()
     evidence = {}
     for topic, own in strands.items():
         rows = list(dict.fromkeys(number[name] for name in own))
-        span = slice(members.indptr[topic], members.indptr[topic + 1])
-        texts, weights = members.indices[span], members.data[span]
+        texts, weights = scene.texts_of(topic)
         holding = [holders.indices[holders.indptr[row] : holders.indptr[row + 1]] for row in rows]
         held = np.isin(texts, np.concatenate(holding))
         counted = scene.weights[texts]

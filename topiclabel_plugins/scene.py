@@ -24,6 +24,7 @@ from topiclabel_plugins.corpus.spelling import join, spell_word, with_known_capi
 from topiclabel_plugins.corpus.tokens import Cutter, fold, pieces
 from topiclabel_plugins.corpus.vocabulary import Tie
 from topiclabel_plugins.corpus.word_classes import Tag
+from topiclabel_plugins.profiles import Profiles
 from topiclabel_plugins.progress import Progress
 
 TOP_WORDS = 100
@@ -114,6 +115,20 @@ class Scene:
         own = with_data(theta, theta.data * leads)
         spare = with_data(theta, theta.data * (is_small[theta.indices] & (theta.data > 0.05)))
         return own.maximum(largest(spare.T.tocsr(), _FEWEST_MEMBERS).T.tocsr())
+
+    def texts_of(self, topic: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return a topic's own texts, and its weight in each."""
+        own = slice(*self._members_by_topic.indptr[topic : topic + 2])
+        return self._members_by_topic.indices[own], self._members_by_topic.data[own]
+
+    @cached_property
+    def _members_by_topic(self) -> sparse.csr_array:
+        return self.members.T.tocsr()
+
+    @cached_property
+    def profiles(self) -> Profiles:
+        """The words that tell each topic from the rest."""
+        return Profiles(self)
 
     @cached_property
     def shares(self) -> np.ndarray:

@@ -9,30 +9,37 @@ from topiclabel_plugins.candidates.spans import Grammar, find_spans, frequent
 from topiclabel_plugins.corpus.word_classes import Tag
 from topiclabel_plugins.scene import Scene
 
-_COMMON = (Tag.NOUN,)
-_MODIFIER = (Tag.ADJECTIVE, Tag.PARTICIPLE)
-_PLURAL, _NAME, _GERUND = (Tag.PLURAL,), (Tag.NAME,), (Tag.GERUND,)
+_COMMON, _PLURAL, _NAME = (Tag.NOUN,), (Tag.PLURAL,), (Tag.NAME,)
+_ADJECTIVE, _GERUND = (Tag.ADJECTIVE,), (Tag.GERUND,)
 _FIRST = {_COMMON: "noun", _PLURAL: "plural", _NAME: "name"}
 _SECOND = {(Tag.NOUN, Tag.NAME): "second noun", _PLURAL: "end"}
-_LINKS = {(Tag.LINK, Tag.GENITIVE): "link"}
+_LINKS = {(Tag.LINK, Tag.GENITIVE, Tag.AND): "link"}
 
-_ENGLISH = Grammar(
-    {
-        "start": {**_FIRST, _MODIFIER: "modifier", _GERUND: "gerund", (Tag.VERB,): "verb"},
-        "modifier": {**_FIRST, (Tag.ADJECTIVE,): "modifier", _GERUND: "gerund"},
-        "gerund": {**_FIRST, (Tag.ADJECTIVE,): "modifier"},
-        "noun": {_COMMON: "noun", _PLURAL: "plural", _GERUND: "gerund", **_LINKS},
-        "plural": {_COMMON: "noun", **_LINKS},
-        "name": {**_FIRST, **_LINKS},
-        "link": {**_SECOND, (Tag.ADJECTIVE,): "link"},
-        "second noun": _SECOND,
-        "verb": {**_SECOND, (Tag.ADJECTIVE,): "link", (Tag.ARTICLE,): "article"},
-        "article": {**_SECOND, (Tag.ADJECTIVE,): "link"},
-        "end": {},
-    },
-    ends=["noun", "plural", "name", "second noun", "end"],
-    silent=["article"],
-)
+
+def _english(requests: bool) -> Grammar:
+    """Noun phrases and, for short texts, "reset my passcode" and "card not working"."""
+    verbs = {(Tag.VERB,): "verb"} if requests else {}
+    outcomes = {(Tag.OUTCOME,): "end", (Tag.NOT,): "not"} if requests else {}
+    return Grammar(
+        {
+            "start": {**_FIRST, _ADJECTIVE: "modifier", _GERUND: "gerund", **verbs},
+            "modifier": {**_FIRST, _ADJECTIVE: "modifier", _GERUND: "gerund"},
+            "gerund": {**_FIRST, _ADJECTIVE: "modifier"},
+            "noun": {_COMMON: "noun", _PLURAL: "plural", _GERUND: "gerund", **_LINKS, **outcomes},
+            "plural": {_COMMON: "noun", **_LINKS},
+            "name": {**_FIRST, **_LINKS},
+            "link": {**_SECOND, _ADJECTIVE: "second modifier"},
+            "second modifier": {**_SECOND, _ADJECTIVE: "second modifier"},
+            "second noun": _SECOND,
+            "verb": {**_SECOND, _ADJECTIVE: "second modifier", (Tag.ARTICLE,): "article"},
+            "article": {**_SECOND, _ADJECTIVE: "second modifier"},
+            "not": {(Tag.OUTCOME,): "end"},
+            "end": {},
+        },
+        ends=["noun", "plural", "name", "second noun", "end"],
+        silent=["article"],
+    )
+
 
 _NOUN = (Tag.NOUN, Tag.NAME)
 _ADJECTIVE_FIRST = Grammar(
@@ -62,7 +69,8 @@ class Phrases:
     def candidates(self, scene: Scene) -> Candidates:
         """Return the phrases that recur and have a word of the model's."""
         analysis, code = scene.analysis, scene.language.code
-        grammar = _ENGLISH if code == "en" else _ADJECTIVE_FIRST
+        is_short = np.median(np.diff(scene.corpus.starts)) < 40
+        grammar = _english(bool(is_short)) if code == "en" else _ADJECTIVE_FIRST
         grammar = _NOUN_FIRST if code in ("es", "fr", "it", "pt") else grammar
         spans = find_spans(analysis.tags, scene.corpus.word_ids, analysis.lemma_keys, grammar, 4)
         least = 2 if scene.has_texts and len(scene.corpus.tokens) > 2000 else 1

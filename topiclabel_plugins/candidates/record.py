@@ -8,7 +8,7 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 from scipy import sparse
 
-from topiclabel_plugins.arrays import binary, offsets, pairs, ranges
+from topiclabel_plugins.arrays import binary, offsets, pairs, ranges, row_of
 from topiclabel_plugins.candidates.spans import Spans
 from topiclabel_plugins.corpus.spelling import sentence_case, spell_phrase
 from topiclabel_plugins.corpus.word_classes import Tag
@@ -99,6 +99,10 @@ class Candidates:
         shape = (len(self), len(self.scene.corpus))
         return binary(pairs(self.owners, self.texts_of_occurrences, shape))
 
+    def texts_of(self, number: int) -> np.ndarray:
+        """Return the texts that hold a candidate."""
+        return self.documents.indices[slice(*self.documents.indptr[number : number + 2])]
+
     def phrase(self, number: int) -> str:
         """Return a candidate as it would stand within a sentence."""
         if number in self.names:
@@ -118,7 +122,7 @@ class Candidates:
         """Return a mask of the candidates that a topic may take."""
         if self.allowed is None:
             return np.ones(len(self), bool)
-        return self.allowed[[topic]].toarray()[0] != 0
+        return row_of(self.allowed, topic) != 0
 
     def take(self, chosen: np.ndarray) -> "Candidates":
         """Return some of the candidates, numbered afresh."""

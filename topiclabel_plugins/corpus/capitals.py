@@ -53,6 +53,7 @@ def read_capitals(corpus: Corpus, is_word: np.ndarray) -> Capitals:
     telling = ~shouted
     if corpus.kind == "text":
         goes_on = (is_word | corpus.word_mask([",", ";", "(", "/", "&"])).take(corpus.word_ids)
+        telling &= ~_in_title_case(corpus, case, goes_on) | upper
         telling &= np.roll(goes_on, 1) | (upper & np.roll(goes_on & ~upper, -1))
 
     form_counts = np.bincount(corpus.tokens[telling] >> 1, minlength=len(cases))
@@ -67,3 +68,14 @@ def read_capitals(corpus: Corpus, is_word: np.ndarray) -> Capitals:
     return Capitals(
         case, telling, ratio(capital, total), ratio(all_capitals, total), usual, are_used
     )
+
+
+def _in_title_case(corpus: Corpus, case: np.ndarray, goes_on: np.ndarray) -> np.ndarray:
+    """Mark sentences of four or more long words that all have capitals."""
+    is_long = np.array([len(word) > 4 for word in corpus.words]).take(corpus.word_ids)
+    starts = np.flatnonzero(np.roll(~goes_on, 1))
+    if not len(starts):
+        return np.zeros(len(case), bool)
+    long = np.add.reduceat(is_long, starts, dtype=np.int32)
+    has_lower = np.logical_or.reduceat(is_long & (case == LOWER), starts)
+    return np.repeat((long >= 4) & ~has_lower, np.diff(starts, append=len(case)))

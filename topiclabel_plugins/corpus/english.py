@@ -7,6 +7,37 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+_VAGUE = """
+    monday tuesday wednesday thursday friday saturday sunday january february march april may june
+    july august september october november december year-old percent cent cents million millions
+    billion billions thousands hundreds dozens miles feet inches metres meters kilometres kilometers
+    km lot lots bit couple amount kind kinds sort way ways thing things stuff
+    want need get getting go going make take taking using see think know say tell try trying find
+    give keep look looking come put seem thanks good nice different recent previous
+"""
+_PLAIN = """
+    time times year years month months week weeks day days hour hours minute minutes morning
+    afternoon evening night weekend people part parts example examples fact use making help first
+    second third new
+"""
+# Words that go with any subject. A vague word spoils any phrase but a name; a plain one says
+# nothing alone, but may be part of a term, as in "time series" and "land use".
+VAGUE_WORDS = frozenset(_VAGUE.split())
+PLAIN_WORDS = frozenset(_PLAIN.split())
+ABSTRACT_ENDINGS = (
+    "tion",
+    "sion",
+    "ment",
+    "ics",
+    "ing",
+    "ity",
+    "ism",
+    "ure",
+    "ance",
+    "ence",
+    "ogy",
+)
+
 
 def _read(name: str) -> str:
     spec = find_spec("textblob")

@@ -8,9 +8,10 @@ import numpy as np
 from topiclabel_plugins.corpus import english
 from topiclabel_plugins.corpus.analysis import Analysis
 from topiclabel_plugins.corpus.tokens import is_unspaced
-from topiclabel_plugins.corpus.word_classes import Tag
+from topiclabel_plugins.corpus.word_classes import PARTICLES, Tag
 
 _EXAMPLES = 40
+_PLURAL_WINS = 0.1
 # A phrase is a name only if it is nearly always capitalised; titles capitalise anything at times.
 _LOWER_CASE_WINS = 0.25
 
@@ -23,7 +24,16 @@ def spell_phrase(
     step = 1 + len(starts) // _EXAMPLES
     spans = list(zip(starts[::step].tolist(), lengths[::step].tolist(), strict=True))
     wordings = [tuple(corpus.word_ids[start : start + size].tolist()) for start, size in spans]
-    wording = Counter(wordings).most_common(1)[0][0]
+    tally = Counter(wordings).most_common()
+    wording = tally[0][0]
+    if len(wording) == 1 and capitals.share[wording[0]] < 0.5:
+        # People name a class of things in the plural: "Planets".
+        plurals = (
+            w
+            for w, n in tally
+            if analysis.classes[w[0]] == Tag.PLURAL and n > _PLURAL_WINS * len(spans)
+        )
+        wording = next(plurals, wording)
     examples = np.array([s for (s, _), w in zip(spans, wordings, strict=True) if w == wording])
     at = examples[:, None] + np.arange(len(wording))
     tokens, telling = corpus.tokens[at], capitals.telling[at]
@@ -34,6 +44,13 @@ def spell_phrase(
             continue
         forms = Counter((tokens[telling[:, place], place] >> 1).tolist())
         spelling = _commonest(forms, analysis, word) if forms else spell_word(analysis, word)
+        if (
+            spelling in PARTICLES
+            and place
+            and f"{corpus.words[wording[place - 1]]}-{spelling}" in corpus.word_index
+        ):
+            written.append((f"-{spelling}", True))
+            continue
         written.append((spelling, bool(tokens[0, place] & 1)))
     text = join(written)
     return text if capitals.are_used else with_known_capitals(text, analysis.language.code)

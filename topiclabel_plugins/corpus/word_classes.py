@@ -1,5 +1,6 @@
 """Rough word classes for every token, with no trained tagger."""
 
+import re
 from collections.abc import Sequence
 from enum import IntEnum
 
@@ -32,14 +33,16 @@ class Tag(IntEnum):
     FINITE = 13
     VERB = 14
     PARTICIPLE = 15
-    GERUND = 16
-    ADJECTIVE = 17
-    NOUN = 18
-    PLURAL = 19
-    NAME = 20
+    OUTCOME = 16  # The participle in "why was my card declined".
+    GERUND = 17
+    ADJECTIVE = 18
+    NOUN = 19
+    PLURAL = 20
+    NAME = 21
 
 
 NOUNS = (Tag.NOUN, Tag.PLURAL, Tag.NAME)
+PARTICLES = ("up", "out", "off", "in", "down", "back", "over")
 
 _PENN = {
     "NN": Tag.NOUN, "NNS": Tag.PLURAL, "NNP": Tag.NAME, "NNPS": Tag.NAME, "FW": Tag.NOUN,
@@ -66,10 +69,12 @@ _ENGLISH = {
         "only very also just so too then now here even still yet ever never always again "
         "something anything nothing everything someone anyone everyone somebody anybody nobody "
         "everybody none ones else etc et al including according regarding following due im ive "
-        "rt amp",
+        "today tonight tomorrow yesterday ago rt amp th st nd rd ll ve re",
     }.items()
     for word in words.split()
 }
+_WITHIN_NAMES = ("al", "bin", "da", "de", "del", "der", "di", "el", "ibn", "la", "van", "von")
+_NAME_WITH_DIGITS = re.compile(r"\d[dgm]|\d{1,2}[a-z]{3,}")
 _SUFFIXES = (
     (("ing",), Tag.GERUND),
     (("ed",), Tag.PARTICIPLE),
@@ -130,7 +135,7 @@ def _foreign(word: str) -> Tag:
 def _by_shape(word: str) -> Tag | None:
     if not is_word(word):
         return Tag.BREAK
-    if not word[0].isalpha() and sum(map(str.isalpha, word)) < 2 + (not word.endswith(("d", "g"))):
+    if word[0].isdigit() and not _NAME_WITH_DIGITS.fullmatch(word):
         return Tag.NUMBER
     if len(word) == 1 and not is_unspaced(word):
         return Tag.FUNCTION
@@ -171,7 +176,33 @@ def tag_tokens(
     acronym = (capitals.case[at] == UPPER) & telling & (capitals.upper_share[word] > 0.3)
     tag[at[named | (acronym & (classes[word] > Tag.NUMBER))]] = Tag.NAME
     size = np.int16(len(Tag))
-    return _CONTEXT.take((np.roll(tag, 1) * size + tag) * size + np.roll(tag, -1))
+    inner = np.flatnonzero(corpus.word_mask(_WITHIN_NAMES).take(words))
+    tag[inner[(tag[inner - 1] == Tag.NAME) & (tag[inner + 1] == Tag.NAME)]] = Tag.LINK
+    _join_particles(corpus, tag)
+    tag = _CONTEXT.take((np.roll(tag, 1) * size + tag) * size + np.roll(tag, -1))
+    _mark_outcomes(tag)
+    return tag
+
+
+def _join_particles(corpus: Corpus, tag: np.ndarray) -> None:
+    """Where the texts also write "top-up", treat "top up" as that noun."""
+    index, counts = corpus.word_index, corpus.word_counts
+    at = np.flatnonzero(corpus.word_mask(PARTICLES).take(corpus.word_ids))
+    pairs = corpus.word_ids[at - 1].astype(np.int64) * len(counts) + corpus.word_ids[at]
+    for pair, count in zip(*np.unique(pairs, return_counts=True), strict=True):
+        first, second = divmod(int(pair), len(counts))
+        if count >= 5 and count > counts[first] / 2:
+            joined = index.get(f"{corpus.words[first]}-{corpus.words[second]}")
+            if joined is not None and counts[joined] > count / 10:
+                tag[at[pairs == pair] - 1], tag[at[pairs == pair]] = Tag.ADJECTIVE, Tag.NOUN
+
+
+def _mark_outcomes(tag: np.ndarray) -> None:
+    at = np.flatnonzero((tag == Tag.PARTICIPLE) | (tag == Tag.GERUND))
+    before = [tag.take(at - step, mode="wrap") for step in range(1, 5)]
+    asked = (before[2] == Tag.BE) & (before[1] == Tag.ARTICLE)
+    asked |= (before[3] == Tag.BE) & (before[2] == Tag.ARTICLE) & (before[1] >= Tag.ADJECTIVE)
+    tag[at[(asked & (before[0] == Tag.NOUN)) | (before[0] == Tag.NOT)]] = Tag.OUTCOME
 
 
 def _context_rules() -> np.ndarray:
@@ -183,6 +214,8 @@ def _context_rules() -> np.ndarray:
     for before, own, after, becomes in (
         ([Tag.BEFORE_VERB], [Tag.NOUN, Tag.ADJECTIVE], [Tag.ARTICLE], Tag.VERB),
         ([*determiners, Tag.PREPOSITION], [Tag.VERB], anything, Tag.NOUN),
+        ([Tag.ARTICLE, Tag.LINK, Tag.PREPOSITION], [Tag.PARTICIPLE], NOUNS, Tag.ADJECTIVE),
+        ([Tag.ARTICLE], [Tag.PARTICIPLE], [Tag.ADJECTIVE], Tag.ADJECTIVE),
         ([Tag.NOUN], [Tag.VERB], ends, Tag.NOUN),
         ([Tag.ADJECTIVE, Tag.GENITIVE, Tag.LINK], [Tag.FINITE], anything, Tag.PLURAL),
         ([*determiners, Tag.NOUN, Tag.PREPOSITION], [Tag.GERUND], ends, Tag.NOUN),

@@ -1,4 +1,4 @@
-"""The default method: the phrases that say most of what a topic's documents share."""
+"""The default method: the phrase that says most of what a topic's documents share."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,23 +6,94 @@ from typing import ClassVar
 
 import numpy as np
 
-from topiclabel_plugins.arrays import dense, normalised
+from topiclabel_plugins.arrays import best
 from topiclabel_plugins.candidates.phrases import Phrases
+from topiclabel_plugins.candidates.record import Candidates
+from topiclabel_plugins.corpus.spelling import sentence_case
+from topiclabel_plugins.labels.records import Choice
 from topiclabel_plugins.methods.base import Ranking, Request
+from topiclabel_plugins.methods.key_signals import SIGNALS, Shortlist, shortlists
+
+# Fitted by benchmarks/fit_weights.py.
+WEIGHTS = {
+    "topic_fit": 0.11,
+    "weakest_word": 0.4,
+    "text_fit": 1.11,
+    "in_openings": 2.34,
+    "rarity": -1.91,
+    "repetition": 0.22,
+    "single_word": -0.37,
+    "letters": 0.77,
+    "name": -0.36,
+    "abstract": 0.5,
+    "nesting": -0.56,
+}
+AGREEMENT = 2.0
+_FLAW = 3.0
+# A second strand scores nearly as well as the first, and has texts that the first is not in.
+_CLOSE, _OWN_TEXTS = 0.3, 0.2
+NO_FIT = "no theme: none of the given names has this topic's words"
 
 
 @dataclass(frozen=True, kw_only=True)
 class KeyPhrases:
-    """Ranks the texts' own noun phrases. It needs no download."""
+    """Ranks the texts' own phrases by how much of the topic they say. It needs no download.
+
+    Examples
+    --------
+    >>> KeyPhrases().name
+    'key-phrases'
+    """
 
     name: ClassVar[str] = "key-phrases"
     distinct: ClassVar[bool] = True
 
     def rank(self, request: Request) -> Mapping[int, Ranking]:
-        """Rank labels for each topic."""
-        scene = request.scene.sample
-        candidates = (request.source or Phrases()).candidates(scene)
-        held = dense(candidates.documents @ scene.theta) + 1e-3
-        mass = dense(candidates.units @ normalised(scene.top).T) + 1e-4
-        scores = np.log(held * held / held.sum(axis=1, keepdims=True) * mass**1.5).T
-        return {t: Ranking.of(candidates, scores[t], request.depth) for t in request.topics}
+        """Rank labels for each topic. Scores are logits, and compare across topics."""
+        own = request.source is None
+        found = (request.source or Phrases()).candidates(request.scene.sample)
+        candidates, lists = shortlists(found, request.topics, only_held=own)
+        weights = np.array([WEIGHTS[name] for name in SIGNALS])
+        rankings = {}
+        for shortlist in lists:
+            scores = scored(shortlist, weights, AGREEMENT) + candidates.prior[shortlist.numbers]
+            order = best(scores, request.depth)
+            numbers = shortlist.numbers[order].tolist()
+            choices = [
+                Choice(candidates.text(number), round(score, 4))
+                for number, score in zip(numbers, scores[order].tolist(), strict=True)
+            ]
+            if own and (both := _two_strands(candidates, shortlist, scores, order)):
+                choices.insert(0, both)
+            fits = own or not choices or shortlist.signals[order[0], 0] > np.log(0.05)
+            rankings[shortlist.topic] = Ranking(choices, None if fits else NO_FIT)
+        return rankings
+
+
+def scored(shortlist: Shortlist, weights: np.ndarray, agreement: float) -> np.ndarray:
+    """Weigh the signals, and then favour phrases whose words the other good phrases share."""
+    scores = (shortlist.signals * weights).sum(axis=1) - _FLAW * shortlist.flawed
+    odds = np.exp(scores - scores.max(initial=-np.inf))
+    shared = (shortlist.overlap * odds).sum(axis=1) - odds
+    return scores + agreement * shared / (odds.sum() or 1)
+
+
+def _two_strands(
+    candidates: Candidates, shortlist: Shortlist, scores: np.ndarray, order: np.ndarray
+) -> Choice | None:
+    """Join the best phrase to a close rival with other words, if that has texts of its own."""
+    scene = candidates.scene
+    first = order[0] if len(order) else None
+    rivals = [r for r in order[1:] if shortlist.overlap[first, r] == 0 and not shortlist.flawed[r]]
+    if not rivals or scores[first] - scores[rivals[0]] > _CLOSE:
+        return None
+    numbers = shortlist.numbers[[first, rivals[0]]].tolist()
+    phrases, conjunction = [candidates.phrase(n) for n in numbers], scene.language.conjunction
+    if any(conjunction in phrase or phrase.count(" ") > 1 for phrase in phrases):
+        return None
+    if scene.has_texts:
+        members = scene.texts_of(shortlist.topic)[0]
+        one, other = (np.isin(members, candidates.texts_of(number)) for number in numbers)
+        if (other & ~one).mean() < _OWN_TEXTS:
+            return None
+    return Choice(sentence_case(conjunction.join(phrases)), round(float(scores[first]) + 1e-4, 4))

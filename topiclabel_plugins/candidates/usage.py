@@ -1,0 +1,112 @@
+"""How the texts use each candidate: whole or in part, as a name, or as filler."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from topiclabel_plugins.arrays import pairs, ranges, ratio, row_numbers
+from topiclabel_plugins.candidates.record import Candidates
+from topiclabel_plugins.corpus import english
+from topiclabel_plugins.corpus.tokens import is_unspaced
+from topiclabel_plugins.corpus.word_classes import Tag
+
+_LINKS = (Tag.LINK, Tag.AND, Tag.GENITIVE)
+_MOSTLY = 0.7
+
+
+@dataclass(frozen=True)
+class Usage:
+    """One value for each candidate. Names that a user gave are never faulted for their form.
+
+    Attributes
+    ----------
+    counts, texts
+        How often it occurs, and in how many texts.
+    words, letters
+        How many content words it has, and their length.
+    name_share
+        How often it begins as a proper name.
+    nesting
+        How often its commonest neighbour before it continues the phrase.
+    is_abstract
+        Whether it ends as the names of fields and activities do: "-tion", "-ics".
+    is_fragment, is_filler
+        Whether it seldom stands without more words, and whether it names a mere time or amount.
+    """
+
+    counts: np.ndarray
+    texts: np.ndarray
+    words: np.ndarray
+    letters: np.ndarray
+    name_share: np.ndarray
+    nesting: np.ndarray
+    is_abstract: np.ndarray
+    is_fragment: np.ndarray
+    is_filler: np.ndarray
+
+    def __getitem__(self, chosen: np.ndarray) -> "Usage":
+        return Usage(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+
+def usage_of(candidates: Candidates) -> Usage:
+    """Measure candidates from their occurrences."""
+    scene, counts = candidates.scene, candidates.counts
+    tags, word_ids = scene.analysis.tags, scene.corpus.word_ids
+    firsts, lasts = candidates.starts, candidates.starts + candidates.lengths - 1
+    found = np.flatnonzero(counts > 0)
+    found = found[~np.isin(found, list(candidates.names))]
+    is_found = np.bincount(found, minlength=len(candidates)) > 0
+
+    def share(marked: np.ndarray) -> np.ndarray:
+        return ratio(np.bincount(candidates.owners, marked, len(candidates)), counts) * is_found
+
+    def commonest_neighbour(edge: np.ndarray, step: int) -> np.ndarray:
+        """How often one and the same word goes on from this edge, if need be across a link."""
+        is_link = np.isin(np.arange(len(Tag)), _LINKS)[tags[edge + step]]
+        beyond = (edge + step * (1 + is_link)).clip(max=len(tags) - 1)
+        goes_on = tags[beyond] >= Tag.GERUND
+        shape = (len(candidates), len(scene.corpus.words))
+        table = pairs(
+            candidates.owners[goes_on], scene.analysis.lemmas[word_ids[beyond[goes_on]]], shape
+        )
+        most = np.zeros(len(candidates), np.float32)
+        np.maximum.at(most, row_numbers(table), table.data)
+        return ratio(most, counts) * is_found
+
+    example = candidates.edges[found]
+    at = ranges(firsts[example], candidates.lengths[example])
+    owner = np.repeat(found, candidates.lengths[example])
+    owner, at = owner[tags[at] >= Tag.ADVERB], at[tags[at] >= Tag.ADVERB]
+    words = [scene.corpus.words[word] for word in word_ids[at].tolist()]
+    is_head, is_english = at == lasts[candidates.edges[owner]], scene.language.code == "en"
+
+    def total(values: object) -> np.ndarray:
+        return np.bincount(owner, np.asarray(values, float), len(candidates))
+
+    # A character of a script without spaces says about as much as three letters.
+    letters = total([len(word) * (3 if is_unspaced(word) else 1) for word in words])
+    sizes, is_name = total([1 + word.count("-") for word in words]), share(tags[firsts] == Tag.NAME)
+    before, after = commonest_neighbour(firsts, -1), commonest_neighbour(lasts, 1)
+    within_name = np.maximum(
+        share((tags[lasts] == Tag.NAME) & (tags[lasts + 1] == Tag.NAME)),
+        share((tags[firsts] == Tag.NAME) & (tags[firsts - 1] == Tag.NAME)) - 0.15,
+    )
+    headless = share(tags[lasts + 1] >= Tag.NOUN) > 0.85
+    is_bound = (np.maximum(np.maximum(before, after), within_name) > _MOSTLY) | headless
+    vague = total([is_english and word in english.VAGUE_WORDS for word in words])
+    plain = total([is_english and word in english.PLAIN_WORDS for word in words])
+    # One character, or a scrap of a word, in a language whose words we cannot look up.
+    is_scrap = (letters <= 3) & (is_name < 0.5) & (not is_english)
+    is_filler = (vague + plain == sizes) | ((vague > 0) & (is_name < 0.5)) | is_scrap
+    abstract = [is_english and word.endswith(english.ABSTRACT_ENDINGS) for word in words]
+    return Usage(
+        counts,
+        np.diff(candidates.documents.indptr),
+        np.where(is_found, sizes, 2),
+        np.where(is_found, letters, 12),
+        is_name,
+        before,
+        total(np.array(abstract, bool) & is_head) > 0,
+        is_bound & ((sizes > 1) | (is_name > 0.5)),
+        is_filler & is_found,
+    )
