@@ -19,6 +19,7 @@ from topiclabel_plugins.methods.base import Method, Request
 from topiclabel_plugins.methods.registry import as_method, settings_of
 from topiclabel_plugins.scene import Scene
 from topiclabel_plugins.selection import select
+from topiclabel_plugins.weakness import weaknesses
 
 
 @dataclass(frozen=True)
@@ -96,15 +97,14 @@ def label_scene(
     sample = scene.sample
     real = {t: text for t, text in texts.items() if ids[t] not in scene.fitted.fixed_labels}
     evidence, top_terms = gather(sample, real, plan.quotes), _top_terms(sample)
+    doubts = weaknesses(sample, real, {topic: own.coverage for topic, own in evidence.items()})
     entries = []
     for topic, text in texts.items():
         entry = kept.get(ids[topic]) or Entry(ids[topic], text)
-        reason = None if entry.by_person else entry.evidence.reason
+        reason = None if entry.by_person else doubts.get(topic)
         if topic in rankings:
-            entry, reason = (
-                replace(entry, ranked=tuple(rankings[topic].choices)),
-                rankings[topic].reason,
-            )
+            entry = replace(entry, ranked=tuple(rankings[topic].choices))
+            reason = rankings[topic].reason or reason
         runner_up = next(iter(entry.alternatives), None)
         found = replace(evidence.get(topic, Evidence()), runner_up=runner_up, reason=reason)
         share = round(float(sample.shares[topic]), 6) if scene.has_texts else None
