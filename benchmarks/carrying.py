@@ -162,11 +162,13 @@ def carry(old: Fit, new: Fit, by_person: bool) -> dict[int, int]:
 
 
 def row(name: str, counts: Counter) -> str:
-    right = counts["right"] / max(1, counts["carried"])
-    found = counts["found"] / max(1, counts["clear"])
+    right, found = (
+        f"{counts[part] / counts[whole]:.1%}" if counts[whole] else "none"
+        for part, whole in [("right", "carried"), ("found", "clear")]
+    )
     return (
-        f"| {name} | {counts['topics']} | {counts['carried']} | {right:.1%} "
-        f"| {counts['clear']} | {found:.1%} |"
+        f"| {name} | {counts['topics']} | {counts['carried']} | {right} "
+        f"| {counts['clear']} | {found} |"
     )
 
 

@@ -66,6 +66,11 @@ def test_only_a_persons_label_follows_its_topic_into_a_merger():
     assert carry(ours.rename({0: "Same", 1: "Same"}), "c", "ab")[:2] == ({0: "C", 1: "Same"}, [])
 
 
+def test_the_main_part_of_a_merger_keeps_its_name():
+    kept, unplaced, changes = carry(named("a", "b", "c"), "c", "aab")
+    assert (kept, unplaced, changes.merged) == ({0: "C", 1: "A"}, ["B"], {1: (0, 1)})
+
+
 def test_a_label_returns_when_its_topic_does():
     with pytest.warns(LabelWarning, match="'B'"):
         first = inherit(None, topics("c", "a"), keep=named("a", "b"), overwrite=False)

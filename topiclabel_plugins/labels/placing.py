@@ -30,9 +30,14 @@ def place_given(labels: Mapping[Any, str], present: Present) -> Placement:
     entries = TopicLabels(_addressed(entry, present) for entry in _entries(labels)).entries
     waiting = labels.unplaced if isinstance(labels, TopicLabels) else ()
     matches = match([(entry.id, entry.fingerprint) for entry in entries], present)
+    pairs = list(zip(entries, matches, strict=True))
+    # Refits often fold a small topic into a large one, which should not cost that its name.
+    taken = {found.home for entry, found in pairs if found.dominant and entry.by_person}
     claims = [
         (_home(entry, found), _moved(entry, found))
-        for entry, found in zip(entries, matches, strict=True)
+        if found.dominant or found.home not in taken
+        else ((), entry)
+        for entry, found in pairs
     ]
     placed, unplaced = _settled(claims, present)
     changes = _changes([entry.id for entry in entries], matches, present)
