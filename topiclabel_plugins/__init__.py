@@ -16,6 +16,7 @@ _HOMES = {
     "from_sklearn": ".sources",
     "KeyPhrases": ".methods.key_phrases",
     "FirstOrder": ".methods.first_order",
+    "Embeddings": ".methods.embeddings",
     "LLM": ".methods.llm",
     "preview_prompts": ".preview",
     "ZeroOrder": ".methods.zero_order",

@@ -78,5 +78,6 @@ def preview_prompts(
     if not isinstance(method, LLM | None):
         raise TypeError("Only a language model has prompts. Pass method=LLM(...), or leave it out.")
     rehearsal = _Rehearsal(method or LLM("any"))
-    label_topics(model, texts, method=rehearsal, **options | {"write": False})
+    options["write"] = False
+    label_topics(model, texts, method=rehearsal, **options)
     return Prompts(rehearsal.prompts)

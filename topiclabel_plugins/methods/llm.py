@@ -12,6 +12,7 @@ from topiclabel_plugins.arguments import check_count, check_number
 from topiclabel_plugins.candidates.given import is_codebook
 from topiclabel_plugins.labels.records import Choice
 from topiclabel_plugins.methods.base import Ranking, Request
+from topiclabel_plugins.methods.codebooks import NO_NAME_FITS
 from topiclabel_plugins.methods.key_phrases import KeyPhrases
 from topiclabel_plugins.methods.llm_asking import Asker, Folder
 from topiclabel_plugins.methods.llm_clients import Function, Server
@@ -24,7 +25,6 @@ from topiclabel_plugins.methods.llm_prompts import (
     write_prompt,
 )
 from topiclabel_plugins.methods.llm_rounds import NONE_FITS, ask_in_rounds
-from topiclabel_plugins.methods.shortlist import NO_NAME_FITS
 
 _WHOLE_CODEBOOK, _SHORTLISTED_NAMES = 300, 40
 _SERVER_WORKERS = 4

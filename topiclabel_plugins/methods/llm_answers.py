@@ -129,7 +129,7 @@ class Grounds:
         self._scene, self._briefs = scene, briefs
 
     def support(self, topic: int, key: Key) -> bool:
-        """Say whether a stem is among the topic's words, or much commoner in its texts than in all."""
+        """Say whether a stem is among the topic's words, or is much commoner in its texts."""
         scene = self._scene
         own = [*(word for word, _ in scene.top_words(topic, 50)), *self._briefs[topic].phrases]
         stems = frozenset().union(*label_keys(scene, own).values())

@@ -136,7 +136,7 @@ class Server:
 
 
 class Function:
-    """The user's ``prompt -> text`` function, called again after a time-out or a lost connection."""
+    """The user's ``prompt -> text`` function, retried after a time-out or a lost connection."""
 
     def __init__(
         self, ask: Callable[[str], Any], name: str | None, timeout: float | None, retries: int

@@ -10,6 +10,7 @@ from topiclabel_plugins.methods.base import Method
 BUILT_IN: dict[str, tuple[str, str, dict[str, Any]]] = {
     "key-phrases": ("key_phrases", "KeyPhrases", {}),
     "zero-order": ("zero_order", "ZeroOrder", {}),
+    "embeddings": ("embeddings", "Embeddings", {}),
     "first-order": ("first_order", "FirstOrder", {}),
     "first-order-cosine": ("word_vectors", "WordVectors", {"kind": "pmi"}),
     "cbow": ("word_vectors", "WordVectors", {"kind": "cbow"}),

@@ -1,0 +1,144 @@
+"""What topics and phrases mean, as vectors, and what is measured between them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from topiclabel_plugins.arrays import best, row_of
+from topiclabel_plugins.corpus import english
+from topiclabel_plugins.corpus.tokens import without_tags
+from topiclabel_plugins.labels.records import Choice
+from topiclabel_plugins.methods.encoders import Encode, unit_length, unit_vectors
+from topiclabel_plugins.scene import Scene
+
+SIGNALS = ("consensus", "words", "texts", "breadth", "default", "length", "abstract", "name")
+_WORDS, _TEXTS, _OPENING, _SHORT_TEXT, _CORPUS_WORDS = 10, 10, 24, 40, 200
+# How much the default's score, and nearness to the topic, count towards a phrase's vote.
+_TRUST, _NEARNESS = 0.7, 4.0
+# Encoders differ in how alike they find unrelated texts. These words show where that level is.
+_UNRELATED = (
+    "spoon ladder pillow Tuesday purple envelope whisper seventeen corridor candle sock hinge"
+)
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """One topic in the encoder's space. Every vector has length 1, or 0 where there is nothing.
+
+    Attributes
+    ----------
+    choices, phrases
+        The default method's labels, and a vector for each.
+    words, each_word, joined
+        Its most telling words, a vector for each, and one for them all as a single text.
+    texts
+        The centre of the openings of some of its texts.
+    corpus
+        The centre of all the topics' main words.
+    floor
+        The cosine that this topic has with anything at all.
+    """
+
+    choices: Sequence[Choice]
+    phrases: np.ndarray
+    words: Sequence[str]
+    each_word: np.ndarray
+    joined: np.ndarray
+    texts: np.ndarray
+    corpus: np.ndarray
+    floor: float
+
+    def likeness(self, vectors: np.ndarray, other: np.ndarray) -> np.ndarray:
+        """Return cosines on a scale from 0, for unrelated, to 1, whatever the encoder."""
+        return (vectors @ other - self.floor) / (1 - self.floor)
+
+    @property
+    def consensus(self) -> np.ndarray:
+        """The mean of the phrases, each weighted by its chance of being the topic's name.
+
+        A label's product with this is its expected cosine with that name, which favours the broad
+        phrase that many narrow ones have in common.
+        """
+        if not self.choices:
+            return self.joined
+        votes = _TRUST * np.array([choice.score for choice in self.choices])
+        votes += _NEARNESS * self.likeness(self.phrases, self.joined + self.texts)
+        odds = np.exp(votes - votes.max())
+        return (odds / odds.sum()).astype(np.float32) @ self.phrases
+
+
+def has_short_texts(scene: Scene) -> bool:
+    """Say whether a text's opening is most of it, as with questions, titles and posts."""
+    return bool(np.median(np.diff(scene.corpus.starts)) < _SHORT_TEXT)
+
+
+def meanings(
+    scene: Scene,
+    shortlists: Mapping[int, Sequence[Choice]],
+    encode: Encode,
+    *,
+    texts: bool,
+    each_word: bool,
+) -> dict[int, Meaning]:
+    """Encode each topic that has words. ``texts`` and ``each_word`` ask for those parts."""
+    words = {t: own for t in shortlists if (own := _telling_words(scene, t, _WORDS))}
+    if not words:
+        return {}
+    large = best(scene.shares, _CORPUS_WORDS).tolist()
+    common = [w for t in large for w in _telling_words(scene, t, _CORPUS_WORDS // len(large))]
+    parts = [common, _UNRELATED.split()]
+    for topic, own in words.items():
+        phrases = [choice.text for choice in shortlists[topic]]
+        openings = _openings(scene, topic) if texts else []
+        parts += [phrases, own if each_word else [], [", ".join(own)], openings]
+    vectors = unit_vectors(encode, list(chain(*parts)), scene.progress)
+    found = iter(np.split(vectors, np.cumsum([len(part) for part in parts])))
+    corpus, unrelated = unit_length(next(found).sum(axis=0)), next(found)
+    result = {}
+    for topic, own in words.items():
+        labels, single, (joined,), opened = next(found), next(found), next(found), next(found)
+        centre, floor = unit_length(opened.sum(axis=0)), min(0.99, (unrelated @ joined).mean())
+        result[topic] = Meaning(
+            shortlists[topic], labels, own, single, joined, centre, corpus, float(floor)
+        )
+    return result
+
+
+def _telling_words(scene: Scene, topic: int, count: int) -> list[str]:
+    """Return the topic's likeliest words, without those that every topic has."""
+    units, _ = scene.top_units(topic, 3 * count)
+    stems = scene.profiles.stems.indices[units]
+    weights = row_of(scene.profiles.by_phi, topic)[stems]
+    return [scene.spell(unit) for unit in units[best(weights, count)].tolist()]
+
+
+def _openings(scene: Scene, topic: int) -> list[str]:
+    """Return how some texts begin, from the most typical to the fairly typical."""
+    corpus, (texts, weights) = scene.corpus, scene.texts_of(topic)
+    places = np.linspace(0, 0.7 * len(texts), min(_TEXTS, len(texts))).astype(int)
+    chosen = texts[best(weights, len(texts))[np.unique(places)]]
+    starts, stops = corpus.starts[chosen], corpus.starts[chosen + 1]
+    spans = zip(starts.tolist(), np.minimum(stops, starts + _OPENING).tolist(), strict=True)
+    return [without_tags(corpus.written(start, stop))[:400].strip() for start, stop in spans]
+
+
+def signals(meaning: Meaning, scene: Scene, is_short: bool) -> np.ndarray:
+    """Return phrases × ``SIGNALS``."""
+    labels = [choice.text for choice in meaning.choices]
+    scores = np.array([choice.score for choice in meaning.choices])
+    split = [label.split() for label in labels]
+    # Short texts tend to be requests, whose names are longer and more concrete than subjects'.
+    is_subject = scene.language.code == "en" and not is_short
+    columns = {
+        "consensus": meaning.likeness(meaning.phrases, meaning.consensus),
+        "words": meaning.likeness(meaning.phrases, meaning.joined),
+        "texts": meaning.likeness(meaning.phrases, meaning.texts) * meaning.texts.any(),
+        "breadth": meaning.likeness(meaning.phrases, meaning.corpus),
+        "default": scores - scores.max(),
+        "length": [is_subject * len(words) for words in split],
+        "abstract": [is_subject and label.endswith(english.ABSTRACT_ENDINGS) for label in labels],
+        "name": [is_subject and any(word.istitle() for word in words[1:]) for words in split],
+    }
+    return np.array([columns[name] for name in SIGNALS], float).T
