@@ -48,6 +48,18 @@ def test_the_extension_picks_the_form(command, lda):
         assert Path(name).read_text("utf-8").rstrip() == str(table).rstrip()
 
 
+@pytest.mark.parametrize("name", ["a.md", "a.tex", "a.txt"])
+def test_a_table_replaces_a_table_but_no_other_file(command, name):
+    Path("mine.csv").write_text("topic,label\n1,Mine\n")
+    Path(name).write_text("My thesis")
+    assert "--overwrite" in command("mine.csv", "--out", name, code=1).err
+    assert Path(name).read_text() == "My thesis"
+    command("mine.csv", "--out", name, "--overwrite")
+    Path("mine.csv").write_text("topic,label\n1,A longer name\n")
+    command("mine.csv", "--out", name)
+    assert "A longer name" in Path(name).read_text()
+
+
 def test_options_reach_the_library(labels_from, lda):
     Path("codes.txt").write_text("Cricket test\n\nBush fire \nPalestinian leader\n")
     options = ["--only=4,1", "--alternatives=2", "--no-quotes", "--distinct", "--language=en"]
@@ -160,9 +172,12 @@ def test_tomotopy_with_or_without_texts_in_any_order(labels_from):
     model = models.fit("tomotopy.LDAModel")
     model.save("m.bin")
     assert labels_from("m.bin") == label_topics(model, write=False)
-    folder = write_folder({f"{n * 7 % 300}.txt": text for n, text in enumerate(models.texts())})
+    shuffled = models.texts()[1::2] + models.texts()[::2]
+    folder = write_folder({f"{number}.txt": text for number, text in enumerate(shuffled)})
     labels = labels_from("m.bin", folder, "--save-model", "named.bin")
-    assert labels == label_topics(model, models.texts())
+    assert labels == label_topics(model, shuffled)
+    in_order = label_topics(model, models.texts())
+    assert [e.share for e in labels.entries] == pytest.approx([e.share for e in in_order.entries])
     assert read_labels(type(model).load("named.bin")) == labels
 
 

@@ -45,6 +45,7 @@ def test_tables_as_excel_saves_them(tmp_path, title, separator, encoding):
         ("a.jsonl", lambda path: FRAME.to_json(path, orient="records", lines=True)),
         ("a.jsonl.gz", lambda path: FRAME.to_json(path, orient="records", lines=True)),
         ("a.json", lambda path: FRAME.to_json(path, orient="records", indent=2)),
+        ("c.jsonl", lambda path: FRAME.to_json(path, orient="records")),
         ("b.jsonl", lambda path: path.write_text("\n\n".join(map(json.dumps, TEXTS)))),
         ("a.tsv.gz", lambda path: FRAME.to_csv(path, sep="\t")),
     ],
@@ -140,12 +141,15 @@ def mallet_counts():
         WIDE.T.to_csv(sep="\t", index_label="term"),
         WIDE.replace(0, np.nan).to_csv(),
         np.log(WIDE + 1e-300).to_csv(),
+        WIDE.assign(**{"Topic ID": [1, 2]}).to_csv(index=False),
+        WIDE.T.add_prefix("X").rename_axis("term").reset_index().to_csv(),
+        LONG.to_csv(sep=";", header=False, index=False),
         LONG.to_csv(),
         LONG.iloc[::-1, ::-1].to_csv(index=False),
         LONG.to_csv(sep="\t", header=False, index=False),
         mallet_counts(),
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_each_layout_gives_the_same_topics(tmp_path, text):
     (tmp_path / "phi.txt").write_text(text)
@@ -169,6 +173,8 @@ def test_topics_with_no_ids_count_from_0(tmp_path):
         (",tax,cut\n1,.5,.5\n2,.1", "stops short in row 3"),
         (";tax;cut\n1;1,250;3\n", "thousands separator"),
         ("topic,term,beta\n1,tax,.5\n1,tax,.5\n", "more than one weight"),
+        ("topic,term,beta\n", "neither"),
+        ("topic,term,beta\n1,tax,.5\n,cut,1", "no topic"),
         ("0\ttax\t1.01\n0\tcut", "Line 2"),
     ],
 )

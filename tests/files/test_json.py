@@ -87,6 +87,12 @@ def test_a_label_changed_in_an_editor_is_a_persons(path, encoding):
     assert load_labels(path).entries == sample().rename({0: "Économie"}).entries
 
 
+def test_the_first_accent_may_come_late_in_one_long_line(path):
+    labels = TopicLabels([*(entry(n, "Plain") for n in range(600)), entry(600, "Café")])
+    path.write_text(json.dumps(to_record(labels), ensure_ascii=False), "utf-8")
+    assert load_labels(path).entries == labels.entries
+
+
 def altered(**fields):
     record = to_record(sample())
     record["entries"][1].update(fields)

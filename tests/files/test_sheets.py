@@ -9,7 +9,7 @@ from labels_by_hand import edit, entry, persons, rows_of, sample, write_rows
 from openpyxl.comments import Comment
 
 from topiclabel_plugins import LabelWarning, TopicLabels, load_labels
-from topiclabel_plugins.labels import files
+from topiclabel_plugins.labels import files, sheet_reader
 
 SAMPLES = Path(__file__).parent / "samples"
 AWKWARD = [
@@ -147,6 +147,7 @@ def test_without_fingerprints_no_edit_can_be_lost(path):
         "topic,label\n0,Tax\n-1,Guns & crime\n2,\n",
         "My names\n\nTopic ID; Name\n0; Tax\n−1; Guns & crime\n",
         'Topic_Label\tTOPIC\r"Tax"\t0.0\rGuns & crime\t-1',
+        "topic,label\n０,Tax\n-1,Guns\xa0&\xa0crime\xa0\n",
         "sep=;\r\ntopic;label;\r\n0;Tax;\r\n;;\r\n-1;Guns & crime;\r\n",
     ],
 )
@@ -202,6 +203,24 @@ def test_a_workbook_with_more_in_it_is_read_but_not_replaced(tmp_path, addition)
         sample().save(path)
 
 
+@pytest.mark.parametrize("column", ["alternatives", "top words", "status"])
+def test_words_typed_over_our_own_columns_are_not_wiped(path, column):
+    with pytest.raises(FileExistsError, match="row 3 holds a remark"):
+        sample().save(edit(path, 0, column, "Agreed"))
+
+
+def test_no_topics(path):
+    TopicLabels([]).save(path, overwrite=True)
+    assert load_labels(path) == {}
+
+
+def test_too_many_rows(tmp_path, monkeypatch):
+    monkeypatch.setattr(sheet_reader, "MAX_ROWS", 500)
+    (tmp_path / "a.csv").write_text("topic,label" + "\n" * 600)
+    with pytest.raises(ValueError, match="may have 500 rows"):
+        load_labels(tmp_path / "a.csv")
+
+
 def test_another_table_is_not_replaced(path):
     write_rows(path, [["id", "text"], [1, "The only copy"]])
     with pytest.raises(FileExistsError, match="not a sheet of labels"):
@@ -217,6 +236,7 @@ def test_text_stays_text(path):
     else:
         assert not [c for row in rows_of(path) for c in row if c.strip().startswith((*"=+-@",))]
     assert load_labels(path).entries == unquoted(labels.entries)
+    labels.save(path)  # Nothing in it is taken for a person's work.
 
 
 @pytest.mark.parametrize("text", ["=SUM(A1)", "+ve", "-ve", "@home"])
@@ -273,3 +293,4 @@ def test_a_round_trip_through_libreoffice(tmp_path):
     expected = unquoted(labels.rename({typed: "Größe", computed: "Bs"}).entries)
     for path in saved:
         assert load_labels(path).entries == expected, path
+        load_labels(path).save(path)

@@ -12,6 +12,7 @@ from topiclabel_plugins.cli.arguments import parser
 # The library's advice, as the command spells it.
 _SPELLINGS = {
     r"keep=load_labels\((.+?)\)(?= to)": r"--keep \1",
+    r"They are kept in \.unplaced\..*": "They are kept in any .json, .xlsx or .csv output.",
     r"\boverwrite=True": "--overwrite",
     r"\b(alternatives|candidates|context|keep|language|method|only)=(?=\S*\w)": r"--\1 ",
     r"\b(alternatives|candidates|context|keep|language|method|only)=": r"--\1",

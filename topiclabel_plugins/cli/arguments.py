@@ -101,7 +101,7 @@ def parser() -> argparse.ArgumentParser:
     add(
         "--overwrite",
         action="store_true",
-        help="replace a sheet that has edits, or a file that this command did not write",
+        help="replace a sheet that has edits, or any other file that is in the way",
     )
     return command
 

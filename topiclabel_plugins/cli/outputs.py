@@ -1,5 +1,6 @@
 """The files that the command writes."""
 
+import re
 import tempfile
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -77,7 +78,7 @@ def write_all(
             topiclabel_plugins.report(labels, path)
         else:
             table = _TABLES[suffix](labels).rstrip("\n") + "\n"
-            write_atomically(path, table.encode(errors="replace"))
+            _write_table(path, table.encode(errors="replace"), options.overwrite)
         yield path
     if documents:
         write_atomically(options.documents, documents)
@@ -92,6 +93,17 @@ def write_all(
                 final.parent.mkdir(parents=True, exist_ok=True)
                 draft.replace(final)
         yield options.save_model
+
+
+def _write_table(path: Path, table: bytes, overwrite: bool) -> None:
+    if path.is_file() and not overwrite:
+        with path.open("rb") as file:
+            openings = [re.findall(rb"\w+", text[:200])[:2] for text in (file.read(200), table)]
+        if openings[0] and openings[0] != openings[1]:
+            raise FileExistsError(
+                f"{path} is not a table of labels. Choose another name, or pass --overwrite."
+            )
+    write_atomically(path, table)
 
 
 def _check_suffix(path: Path, suffixes: Sequence[str]) -> None:

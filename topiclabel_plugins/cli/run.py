@@ -13,7 +13,7 @@ from topiclabel_plugins.cli.models import Loaded, load_model
 from topiclabel_plugins.cli.ordering import in_models_order
 from topiclabel_plugins.cli.texts import Reading, Text, open_texts
 from topiclabel_plugins.labels.files import load_labels
-from topiclabel_plugins.labels.sheets import parse_id
+from topiclabel_plugins.labels.sheet_reader import parse_id
 from topiclabel_plugins.labels.table_reader import read_lines
 from topiclabel_plugins.labels.topic_labels import TopicLabels
 

@@ -154,12 +154,13 @@ def _json(path: Path, reading: Reading) -> Iterator[Text]:
 
 
 def _json_records(path: Path, reading: Reading) -> Iterator[tuple[int, Any]]:
-    """Yield each line's record, or each item of a ``.json`` file that is one list."""
+    """Yield each line's record, or each item of a file that is one list."""
     lines = read_lines(path, reading.encoding)
     number = 0
     try:
         for number, line in enumerate(lines, 1):
-            if path.suffix.lower() == ".json" and line.lstrip().startswith("["):
+            is_list = line.lstrip().startswith("[") and path.suffix.lower() == ".json"
+            if is_list or re.match(r"\s*\[\s*(\{|$)", line):
                 yield from enumerate(json.loads(line + "".join(lines)), 1)
             elif line.strip():
                 yield number, json.loads(line)

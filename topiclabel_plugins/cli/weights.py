@@ -11,8 +11,8 @@ from scipy import sparse
 
 from topiclabel_adapters.base import TopicId
 from topiclabel_adapters.topics import Topics
-from topiclabel_plugins.labels import sheets
 from topiclabel_plugins.labels.files import load_labels
+from topiclabel_plugins.labels.sheet_reader import LABEL, TOPIC, YOUR_LABEL
 from topiclabel_plugins.labels.table_reader import (
     TABLE_SUFFIXES,
     Row,
@@ -52,7 +52,7 @@ def read_weights(path: Path) -> Topics | TopicLabels:
 
     try:
         table = read_table(path)
-        rows = (row for row in table.rows if row.filled)
+        rows: Iterator[Row] = (row for row in table.rows if row.filled)
         first_row = next(rows, Row(0, []))
     except ValueError as error:
         if path.suffix.lower() in TABLE_SUFFIXES:
@@ -67,20 +67,21 @@ def read_weights(path: Path) -> Topics | TopicLabels:
             (at for at in places if numeric in (None, _is_number(first_row.cell(at)))), None
         )
 
-    topic, numbers = column(sheets.TOPIC), _Numbers(table)
+    topic, numbers = column(TOPIC), _Numbers(table)
     word, weight = column(_WORD, False if len(heads) > 4 else None), column(_WEIGHT)
+    rows = chain([first_row], rows)
+    if [_is_number(cell) for cell in table.header.cells] == [True, False, True]:
+        topic, word, weight, rows = 0, 1, 2, chain([table.header], rows)  # It has no header.
+    if not first_row.filled:
+        raise ValueError(f"{path} {_NEITHER}")
     if topic is not None and word is not None and weight is not None:
-        cells = (
-            (row.cell(topic), row.cell(word).strip(), numbers.one(row, weight))
-            for row in chain([first_row], rows)
-        )
-        topics = _long(path, cells)
-    elif topic is not None and column((*sheets.LABEL, *sheets.YOUR_LABEL), False) is not None:
+        topics = _long(path, ((r.cell(topic), r.cell(word), numbers.one(r, weight)) for r in rows))
+    elif topic is not None and column((*LABEL, *YOUR_LABEL), False) is not None:
         return load_labels(path)
     elif sum(map(_is_number, first_row.cells)) < max(1, first_row.filled - 1):
         raise ValueError(f"{path} {_NEITHER}")
     else:
-        topics = _wide(table, chain([first_row], rows), numbers)
+        topics = _wide(table, rows, numbers)
     numbers.check()
     return topics
 
@@ -106,15 +107,14 @@ class _Numbers:
                 f"{cell[:40]!r} in {self.table.where(row)} is not a weight. Write a plain number."
             ) from None
 
-    def many(self, row: Row, width: int) -> np.ndarray:
-        """Read all but the first cell."""
+    def many(self, row: Row, columns: list[int]) -> np.ndarray:
         # A workbook leaves out the empty cells that end a row.
-        if len(row.cells) < width and self.table.path.suffix.lower() != ".xlsx":
+        if len(row.cells) <= max(columns, default=0) and self.table.path.suffix.lower() != ".xlsx":
             raise ValueError(f"The table stops short in {self.table.where(row)}. Save it again.")
         try:
-            return np.array(row.cells[1:width], dtype=float).reshape(width - 1)
-        except ValueError:
-            return np.array([self.one(row, column) for column in range(1, width)])
+            return np.array([row.cells[column] for column in columns], dtype=float)
+        except (ValueError, IndexError):
+            return np.array([self.one(row, column) for column in columns])
 
     def check(self) -> None:
         if self.doubt and not self.has_decimal_comma:
@@ -143,8 +143,10 @@ def _long(path: Path, cells: Iterable[tuple[str, str, float]]) -> Topics:
     words: dict[str, int] = {}
     rows, columns, weights = array("i"), array("i"), array("d")
     for topic, word, weight in cells:
-        rows.append(topics.setdefault(topic, len(topics)))
-        columns.append(words.setdefault(word, len(words)))
+        if not topic.strip():
+            raise ValueError(f"{path} gives the word {word[:40]!r} no topic. Give every row one.")
+        rows.append(topics.setdefault(topic.strip(), len(topics)))
+        columns.append(words.setdefault(word.strip(), len(words)))
         weights.append(weight)
     phi = sparse.csr_array((_unlogged(np.asarray(weights)), (rows, columns)))
     if phi.nnz < len(weights):
@@ -161,20 +163,30 @@ def _wide(table: Table, rows: Iterable[Row], numbers: _Numbers) -> Topics:
     if len(above) == len(heads) - 1 and all(map(_is_number, heads[1:])):
         # R's write.table puts no heading over its row names, so its header looks like a title.
         heads, rows = ["", *above], chain([table.header], rows)
-    firsts, weights = [], []
-    for row in rows:
-        firsts.append(row)
-        weights.append(numbers.many(row, len(heads)))
-        del row.cells[1:]
-    names = [row.cell(0) for row in firsts]
-    corner = heading(heads[0])
-    is_named = not all(map(_is_number, names)) or not corner
-    if is_named or (
-        corner in sheets.TOPIC and _are_numbered(names) and len({*names}) == len(names)
-    ):
-        phi, heads = np.array(weights), heads[1:]
+    rows = iter(rows)
+    first = next(rows)
+    # The names are in the first column, unless another is headed as words and holds them.
+    worded = [at for at, head in enumerate(heads) if heading(head) in _WORD]
+    at = next((at for at in worded if not _is_number(first.cell(at))), 0)
+    start = 1 if at and not heads[0].strip() else 0  # Row numbers beside the words.
+    columns = [column for column in range(start, len(heads)) if column != at]
+    named, weights = [], []
+    for row in chain([first], rows):
+        named.append(Row(row.number, [row.cell(at)]))
+        weights.append(numbers.many(row, columns))
+    names, corner = [row.cell(0) for row in named], heading(heads[at])
+    phi = np.array(weights)
+    are_ids = corner in TOPIC and _are_numbered(names) and len({*names}) == len(names)
+    if are_ids or not corner or not all(map(_is_number, names)):
+        heads = [heads[column] for column in columns]
     else:
-        phi, names = np.column_stack([[numbers.one(row, 0) for row in firsts], weights]), []
+        phi, names = np.column_stack([[numbers.one(row, 0) for row in named], phi]), []
+        for column, head in enumerate(heads):
+            # Otherwise "topic" is one more word.
+            if heading(head) in TOPIC and _count_up(phi[:, column]):
+                names = [f"{number:.0f}" for number in phi[:, column]]
+                phi, heads = np.delete(phi, column, axis=1), heads[:column] + heads[column + 1 :]
+                break
 
     names_are_words = names and not _are_numbered(names)
     if names_are_words and (_are_numbered(heads) or corner in _WORD or len(names) > len(heads)):
@@ -201,6 +213,11 @@ def _topics(phi: np.ndarray | sparse.csr_array, words: Iterable[str], names: lis
 def _unlogged(weights: np.ndarray) -> np.ndarray:
     """Weights are never negative, so a table with nothing positive holds logarithms."""
     return np.exp(weights) if weights.max(initial=0) <= 0 and weights.any() else weights
+
+
+def _count_up(numbers: np.ndarray) -> bool:
+    steps = np.sort(numbers) - np.arange(len(numbers))
+    return len(numbers) > 1 and steps[0] in (0, 1) and bool(np.all(steps == steps[0]))
 
 
 def _is_number(cell: str) -> bool:

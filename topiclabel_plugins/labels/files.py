@@ -5,9 +5,10 @@ import os
 from pathlib import Path
 
 from topiclabel_plugins.labels.atomic import write_atomically
-from topiclabel_plugins.labels.json_record import from_record, to_bytes, to_record
+from topiclabel_plugins.labels.json_record import FORMAT, from_record, to_bytes, to_record
 from topiclabel_plugins.labels.records import Entry
-from topiclabel_plugins.labels.sheets import Additions, read_sheet, sheet_bytes
+from topiclabel_plugins.labels.sheet_reader import read_sheet
+from topiclabel_plugins.labels.sheets import Additions, sheet_bytes
 from topiclabel_plugins.labels.table_reader import TABLE_SUFFIXES, read_lines
 from topiclabel_plugins.labels.table_writer import SHEET_SUFFIXES
 from topiclabel_plugins.labels.topic_labels import TopicLabels
@@ -75,7 +76,9 @@ def _read(path: Path) -> tuple[TopicLabels, Additions]:
         return read_sheet(path, MAX_FILE_BYTES)
     text = "".join(read_lines(path))
     try:
-        return from_record(json.loads(text)), Additions()
+        # Parsing takes many times a file's size, which a large foreign file is not worth.
+        is_foreign = len(text) > 1 << 20 and FORMAT not in text
+        return from_record(None if is_foreign else json.loads(text)), Additions()
     except (json.JSONDecodeError, RecursionError) as error:
         raise ValueError(
             f"Cannot read {path}. It is cut off or is not JSON ({error}). Copy or save it again."

@@ -107,7 +107,9 @@ def _encoding(path: Path) -> str:
                 evidence += _CODE.sub(b" ", line)
                 if len(evidence) > _EVIDENCE_BYTES:
                     break
-    guess = chardet.detect(evidence, include_encodings=_ENCODINGS, prefer_superset=True)
+    guess = chardet.detect(
+        evidence, max_bytes=len(evidence) + 1, include_encodings=_ENCODINGS, prefer_superset=True
+    )
     if guess["encoding"] is None:
         raise ValueError(f"{path} is not a text file. Save it as UTF-8 text.")
     return guess["encoding"]
@@ -176,7 +178,8 @@ def _sample(rows: Iterator[Row]) -> Iterator[Row]:
         yield row
         cells += len(row.cells)
         filled += any(row.cells)
-        if filled >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and filled > 3):
+        is_enough = filled >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and filled > 3)
+        if is_enough or row.number > _SAMPLE_CELLS:
             return
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from topiclabel_plugins.labels.workbooks import MAX_ROWS
+
 # A tuple is a list of items within one cell.
 Cell: TypeAlias = str | int | float | tuple[str, ...] | None
 
@@ -57,6 +59,10 @@ def table_bytes(
 ) -> bytes:
     """Return a ``.csv`` or ``.xlsx`` file with any title rows, a header and the rows."""
     table = [*titles, [column.name for column in columns], *rows]
+    if suffix.lower() == ".xlsx" and len(table) > MAX_ROWS:
+        raise ValueError(
+            f"A worksheet holds {MAX_ROWS:,} rows, not {len(table):,}. Write a .csv file."
+        )
     return _workbook(columns, table, len(titles)) if suffix.lower() == ".xlsx" else _csv(table)
 
 
@@ -68,6 +74,12 @@ def _is_active(text: str) -> bool:
 def _value(cell: Cell, joiner: str) -> str | int | float | None:
     cell = joiner.join(cell) if isinstance(cell, tuple) else cell
     return printable(cell)[: MAX_CELL_CHARACTERS - 1] if isinstance(cell, str) else cell
+
+
+def _lines(value: object, column: Column) -> int:
+    if column.is_code:
+        return 1
+    return sum(1 + len(line) // column.width for line in str(value).split("\n"))
 
 
 def _csv(table: Iterable[Sequence[Cell]]) -> bytes:
@@ -101,6 +113,11 @@ def _workbook(columns: Sequence[Column], table: Sequence[Sequence[Cell]], header
         book.add_named_style(style)
     sheet.freeze_panes = f"B{header + 2}"
     sheet.auto_filter.ref = f"A{header + 1}:{get_column_letter(len(columns))}{len(table)}"
+    # On paper, the codes are of no use.
+    last = get_column_letter(sum(not column.is_code for column in columns))
+    sheet.print_area = f"A1:{last}{len(table)}"
+    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
+    sheet.sheet_properties.pageSetUpPr.fitToPage = True
 
     for number, row in enumerate(table):
         cells = [WriteOnlyCell(sheet, _value(cell, "\n") if cell != "" else None) for cell in row]
@@ -108,6 +125,9 @@ def _workbook(columns: Sequence[Column], table: Sequence[Sequence[Cell]], header
             cell.style = "title" if number <= header else f"column {place}"
             if isinstance(cell.value, str):
                 cell.data_type = "s"  # openpyxl takes a leading "=" for a formula.
+        if number > header:  # LibreOffice does not fit the rows to their text by itself.
+            lines = max(_lines(c.value, column) for c, column in zip(cells, columns, strict=False))
+            sheet.row_dimensions[number + 1].height = min(15 * lines + 3, 400)
         sheet.append(cells)
     data = io.BytesIO()
     book.save(data)

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-_MAX_ROWS = 1 << 20  # Excel's own limit.
+MAX_ROWS = 1 << 20  # Excel's own limit.
 _MAX_CELLS = 100_000_000
 
 
@@ -57,8 +57,8 @@ def _rows(path: Path, book: Callable[[bool], Any], place: int) -> Generator[list
     with _named_faults(path):
         for number, row in enumerate(book(False).worksheets[place].iter_rows(), 1):
             cells += len(row)
-            if number > _MAX_ROWS or cells > _MAX_CELLS:
-                raise ValueError(f"it has over {_MAX_ROWS:,} rows or {_MAX_CELLS:,} cells")
+            if number > MAX_ROWS or cells > _MAX_CELLS:
+                raise ValueError(f"it has over {MAX_ROWS:,} rows or {_MAX_CELLS:,} cells")
             if any(cell.data_type == "f" for cell in row):
                 results = results or book(True).worksheets[place].iter_rows()
                 computed = next(islice(results, number - done - 1, None))
