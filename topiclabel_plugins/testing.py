@@ -84,7 +84,7 @@ def topics_are_well_formed(host: Host) -> None:
         found = fitted.clustering.assignments
         _expect(found.min() >= -1 and found.max() < count, "assignments are positions in ids")
         return
-    _expect(np.shape(fitted.phi) == (count, len(fitted.vocab)), "phi is topics × words")
+    _expect(fitted.phi is not None, "a model gives either phi or clustering")
     _expect(all(isinstance(word, str) for word in fitted.vocab), "vocab holds strings")
     _expect_distributions(fitted.phi, count, "phi", columns=len(fitted.vocab))
     if fitted.theta is not None:

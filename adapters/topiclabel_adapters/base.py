@@ -110,7 +110,8 @@ class Fitted:
     vectorize
         Counts the words of raw texts exactly as the host did, for hosts that can: a documents ×
         words array in the order of ``vocab``. Any weighting, such as TF-IDF, is left to ``infer``,
-        which therefore takes these counts and counts made from tokens alike.
+        which therefore takes these counts and counts made from tokens alike. It takes the model's
+        own input too: rows with fractions are not weighted again.
     tokenizer
         A tokenizer that the user gave to the host.
     fixed_labels

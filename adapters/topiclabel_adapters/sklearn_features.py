@@ -74,14 +74,22 @@ class Features:
         return tokenizer if tokenizer is not None and self.vectorize() else None
 
     def weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
-        """Turn counts of ``vocab`` into what the model was fed."""
+        """Turn counts of ``vocab`` into what the model was fed.
+
+        A row with fractions is no counts: it is from the user's own matrix, weighted already.
+        """
+        if not counts.nnz:
+            return counts
         layout = counts.data.astype(float), self._columns[counts.indices], counts.indptr.copy()
         values = sparse.csr_matrix(layout, (counts.shape[0], self._width))
         if self._vectorizer.binary:
             values.data[:] = 1
-        for step in self._weighting if counts.shape[0] else ():
+        for step in self._weighting:
             values = step.transform(values)
-        return sparse.csr_array(values) if counts.shape[0] else counts
+        rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
+        ready = np.bincount(rows, counts.data % 1, counts.shape[0])[:, None] > 0
+        weighted = sparse.csr_array(values)
+        return (weighted * ~ready + counts * ready).tocsr() if ready.any() else weighted
 
     def _count(self, texts: Sequence[Any]) -> sparse.csr_array:
         from sklearn.feature_extraction.text import CountVectorizer

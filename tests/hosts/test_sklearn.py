@@ -22,7 +22,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 from topiclabel_adapters.registry import adapter_for
 from topiclabel_adapters.sklearn import ADAPTER, read_with
-from topiclabel_plugins.labels.write_back import clear_labels, read_labels, write_labels
+from topiclabel_plugins import clear_labels, from_sklearn, read_labels, write_labels
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 read = ADAPTER.read
@@ -73,7 +73,17 @@ def test_theta_is_the_pipelines_own(name):
     theta = fitted.infer(counts)
     np.testing.assert_allclose(theta[:-1], weights / weights.sum(axis=1)[:, None], atol=0.01)
     assert not theta[-1].any()
+    fed = sparse.csr_array(pipeline[:-1].transform(texts))
+    np.testing.assert_allclose(fitted.infer(fed), theta, atol=1e-3)
     assert fitted.infer(counts[:0]).shape == (0, 4)
+
+
+def test_the_users_own_matrix_gives_the_users_own_theta():
+    pipeline = models.fit("sklearn.NMF")
+    matrix = pipeline[0].transform(models.texts())
+    weights = pipeline[1].transform(matrix)
+    theta = from_sklearn(pipeline[1], pipeline[0], matrix).theta
+    np.testing.assert_allclose(theta, weights / weights.sum(axis=1)[:, None], atol=1e-3)
 
 
 def test_words_follow_the_columns_through_a_selector():

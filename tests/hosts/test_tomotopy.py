@@ -13,7 +13,7 @@ import tomotopy
 
 from topiclabel_adapters.notices import LabelWarning
 from topiclabel_adapters.tomotopy import ADAPTER
-from topiclabel_plugins.labels.write_back import clear_labels, read_labels, write_labels
+from topiclabel_plugins import clear_labels, read_labels, write_labels
 
 read = ADAPTER.read
 HOLDS_LABELS = hasattr(tomotopy.LDAModel(), "init_params")
