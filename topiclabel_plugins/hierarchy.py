@@ -104,13 +104,13 @@ def label_hierarchy(
         for entries in (leaves, parents)
     )
     provenance = plan.provenance(scene, host_name(host))
-    notes = {"unplaced": earlier.unplaced, "changes": earlier.changes}
+    notes: dict[str, Any] = {"unplaced": earlier.unplaced, "changes": earlier.changes}
     if write and host is not None:
         own = [entry for entry in (*leaves, *parents) if entry.id in current]
         write_fitted(model, scene.fitted, TopicLabels(own, provenance, **notes), False, current)
     mixtures = None if current.keys() & tree else mixtures_of(scene)
     labels = TopicLabels(leaves, provenance, mixtures=mixtures, **notes)
-    distances = {parent: distance for parent, _, _, distance in merges}
+    distances: dict[Any, float] = {parent: distance for parent, _, _, distance in merges}
     return TopicTree(parents, provenance, children=tree, leaves=labels, distances=distances)
 
 

@@ -97,7 +97,7 @@ def _sub_topics(model: Any, first: int) -> list[list[int]]:
     """List each super-topic's sub-topics. The host numbers both from ``first`` in documents.
 
     In the model each is tied to all. Here a sub-topic goes to the super-topic that uses it most,
-    and also to any other that needs it to account for half of its words.
+    and a super-topic that is left with none shares the one that it has most of.
     """
     # get_sub_topic_dist() is broken in 0.14. The learned prior stands in for absent documents.
     use = np.array(model.subalpha, float)[:, first:]
@@ -106,12 +106,11 @@ def _sub_topics(model: Any, first: int) -> list[list[int]]:
         subs = np.asarray(document.subtopics, int) - first
         counted = (supers >= 0) & (subs >= 0)
         np.add.at(use, (supers[counted], subs[counted]), 1)
-    families = []
-    for parent, row in enumerate(use):
-        order = np.argsort(-row, kind="stable")
-        needed = order[: np.searchsorted(np.cumsum(row[order]), row.sum() / 2) + 1]
-        families.append(np.union1d(needed, np.flatnonzero(use.argmax(axis=0) == parent)).tolist())
-    return families
+    owners, parts = use.argmax(axis=0), use / use.sum(axis=0)
+    return [
+        np.flatnonzero(owners == parent).tolist() or [int(parts[parent].argmax())]
+        for parent in range(len(use))
+    ]
 
 
 class _Documents:

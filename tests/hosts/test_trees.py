@@ -3,14 +3,14 @@
 import pickle
 import random
 
+import bertopic_models
+import models
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-import bertopic_models
-import models
 from topiclabel_plugins import (
     Topics,
     label_hierarchy,

@@ -35,30 +35,31 @@ def label_parents(
     scene = scene.sample
     assert scene.fitted.phi is not None
     words = sparse.vstack([largest(block, _WORDS) for block in row_blocks(scene.fitted.phi)], "csr")
-    under = {topic: {position} for position, topic in enumerate(scene.ids)}
-    names = {entry.id: entry.text for entry in (*leaves, *kept.values())}
-    # Other methods and a user's own candidates need not be phrases that the texts share.
+    under = {topic: [position] for position, topic in enumerate(scene.ids)}
+    named = {entry.id: entry for entry in (*leaves, *kept.values())}
+    # Other methods and a user's own candidates need not give phrases that the texts share.
     covering = None
     if isinstance(plan.method, KeyPhrases) and plan.source is None:
-        covering = Covering(plan.method, scene, tree, under, names)
+        covering = Covering(plan.method, scene, tree, under, named)
         plan = replace(plan, method=covering)
 
-    entries = {}
     for layer in layers(tree):
         for parent in layer:
-            under[parent] = under.get(parent, set()).union(*(under[c] for c in tree[parent]))
-        found = label_scene(
-            _layer_scene(scene, words, {parent: sorted(under[parent]) for parent in layer}),
+            family = (under.get(node, ()) for node in (parent, *tree[parent]))
+            under[parent] = sorted(set().union(*family))
+        merged = _layer_scene(scene, words, {parent: under[parent] for parent in layer})
+        entries = label_scene(
+            merged,
             plan,
             topics=range(len(layer)),
             kept={parent: kept[parent] for parent in layer if parent in kept},
-            others=names,
+            others={node: entry.text for node, entry in named.items()},
         )
-        for entry in found:
-            names[entry.id] = entry.text
-            entries[entry.id] = covering.judged(entry) if covering else entry
+        if covering is not None:
+            entries = covering.judged(merged, entries, plan.quotes)
+        named.update((entry.id, entry) for entry in entries)
         scene.progress.advance("Naming parents", len(layer), len(tree))
-    return [entries[parent] for parent in tree]
+    return [named[parent] for parent in tree]
 
 
 def _layer_scene(

@@ -15,7 +15,7 @@ from topiclabel_plugins.arrays import dense, normalised, with_data
 Tree = dict[TopicId, tuple[TopicId, ...]]
 Merge = tuple[int, int, int, float]  # parent, left child, right child, distance
 
-_FAMILY = 4  # The mean number of children in a tree built from φ.
+_FAMILY = 3  # The mean number of children in a tree built from φ.
 _MERGE_COLUMNS = ("Parent_ID", "Child_Left_ID", "Child_Right_ID", "Distance")
 
 
