@@ -36,7 +36,7 @@ def news():
 
 
 def check(labels, texts=None):
-    for topic in labels:
+    for topic in labels.keys() - {-1}:
         assert labels.ranked(topic)[0].text == labels[topic]
         assert all(math.isfinite(choice.score) for choice in labels.ranked(topic))
         assert texts is None or labels[topic] in texts

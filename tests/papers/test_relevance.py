@@ -35,7 +35,7 @@ def test_first_order_is_expected_pmi(smoothing, seed, form, mu):
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("smoothing", [0, 0.01])
-@pytest.mark.parametrize(("common", "band"), [(0.3, 1 << 24), (0.3, 64), (1, 9)])
+@pytest.mark.parametrize(("common", "band"), [(0.3, 1 << 24), (1, 1 << 24), (0, 130), (0, 9)])
 def test_blocks_and_bands_change_no_score(monkeypatch, form, smoothing, common, band):
     monkeypatch.setattr(cooccurrence, "_COMMON", common)
     monkeypatch.setattr(cooccurrence, "_BAND_CELLS", band)

@@ -23,8 +23,10 @@ from topiclabel_plugins.scene import Scene
 
 _BAND_CELLS = 1 << 24
 _BLOCK_CELLS = 1 << 19
+# Up to so many texts and words, counts fit 16 bits and a dense row of them is cheap.
+_DENSE_SIDE = 1 << 16
 # A word that is in more than this share of the texts is quicker to count in a dense array.
-_COMMON = 1 / 100
+_COMMON = 1 / 25
 
 
 class Cooccurrence:
@@ -53,25 +55,16 @@ class Cooccurrence:
         mass = self._phi @ (self._word_counts > 0).astype(np.float32)
         scores = np.outer(np.log(smoothing / np.diff(documents.indptr).clip(1)), mass)
         scores += self._phi @ self._surprise
-        common, is_rare = self._common, self._word_counts > 0
-        is_rare[common] = False
-        if len(common):
-            self._add_common(scores, documents, logs)
-        rare, values = np.flatnonzero(is_rare), logs.astype(np.float32)
-        if len(common) and self._held.shape[0] * self._phi.shape[0] <= _BAND_CELLS:
-            # Most rare words meet a label once. Taking every meeting for a first is linear, so it
-            # can be summed by text, which leaves only the repeated ones to correct.
-            for band, phi in self._bands(rare):
-                scores += logs[1] * dense(documents @ (self._held[:, band] @ phi))
-            values = (logs - np.arange(len(logs)) * logs[1]).astype(np.float32)
+        if max(self._held.shape) < _DENSE_SIDE and max(self._held.shape) * len(mass) <= _BAND_CELLS:
+            self._add_densely(scores, documents, logs)
+            return scores
+        values = logs.astype(np.float32)
 
         def add(run: slice, together: sparse.csr_array, words: np.ndarray, phi: Matrix) -> None:
-            at = np.flatnonzero(together.data > (0 if values[1] else 1))
-            edges = np.searchsorted(at, together.indptr).astype(together.indptr.dtype)
-            arrays = (values.take(together.data.take(at)), together.indices.take(at), edges)
-            scores[run] += dense(sparse.csr_array(arrays, together.shape) @ phi)
+            together.data = values.take(together.data)
+            scores[run] += dense(together @ phi)
 
-        self._visit(documents, rare, add)
+        self._visit(documents, add)
         return scores
 
     def cosines(self, documents: sparse.csr_array) -> np.ndarray:
@@ -83,18 +76,12 @@ class Cooccurrence:
 
     def divergences(self, documents: sparse.csr_array, smoothing: float) -> np.ndarray:
         """Return KL(row ‖ column) between a few labels, where p(w|l) is in proportion to c + s."""
-        together = documents @ self._held
-        # Only the words that one of these labels meets keep a column.
-        columns = np.empty(together.shape[1], np.int32)
-        columns[together.indices] = places = np.arange(together.nnz, dtype=np.int32)
-        met = together.indices[columns.take(together.indices) == places]
-        columns[met] = places[: len(met)]
-        arrays = (together.data.astype(float), columns.take(together.indices), together.indptr)
-        counts, ones = sparse.csr_array(arrays, (together.shape[0], len(met))), np.ones(len(met))
-        gains = with_data(counts, np.log1p(counts.data / smoothing))
-        totals = counts @ ones + smoothing * np.count_nonzero(self._word_counts)
+        counts = (documents @ self._held).toarray()
+        counts = counts[:, counts.any(axis=0)].astype(float)
+        gains = np.log1p(counts / smoothing)
+        totals = counts.sum(axis=1) + smoothing * np.count_nonzero(self._word_counts)
         # Σ p(w|row) log p(w|column), less log s, which cancels.
-        cross = (counts @ gains.toarray("F").T + smoothing * (gains @ ones)) / totals[:, None]
+        cross = np.einsum("rw,cw->rc", counts + smoothing, gains) / totals[:, None]
         cross -= np.log(totals)
         return np.diag(cross)[:, None] - cross
 
@@ -126,29 +113,45 @@ class Cooccurrence:
     def _holders(self) -> sparse.csr_array:
         return self._held.T.tocsr()
 
-    @cached_property
-    def _common(self) -> np.ndarray:
-        """The words that are counted densely, in 16 bits at most."""
-        room = min(2 * _BAND_CELLS // self._held.shape[0], _BAND_CELLS // 2 // self._phi.shape[0])
-        counts = np.where(self._word_counts > _COMMON * self._total, self._word_counts, -np.inf)
-        return np.sort(best(counts, room if self._held.shape[0] < 1 << 16 else 0))
-
-    def _add_common(
+    def _add_densely(
         self, scores: np.ndarray, documents: sparse.csr_array, logs: np.ndarray
     ) -> None:
+        """Add Σ p(w|θ) logs[c(w, l)], in about half the time that sparse products take."""
+        is_common = self._word_counts > _COMMON * self._total
+        common = best(
+            np.where(is_common, self._word_counts, -np.inf), _BAND_CELLS // self._held.shape[0]
+        )
+        rare = np.setdiff1d(np.flatnonzero(self._word_counts), common, assume_unique=True)
+        held, held_rare = self._held[:, common], self._held[:, rare]
         # Rounded so, every product and sum is exact in 53 bits, in whatever order BLAS adds them.
-        phi = np.round(dense(self._phi[:, self._common]).T.astype(float) * 2.0**30) / 2.0**30
-        logs = np.round(logs * 2.0**17) / 2.0**17
-        step = max(1, _BLOCK_CELLS // len(self._common))
+        phi = np.round(dense(self._phi[:, common]).T.astype(float) * 2.0**30) / 2.0**30
+        rounded = np.round(logs * 2.0**17) / 2.0**17
+        # Most rare words meet a label once. Taking every meeting for a first is linear, so it can
+        # be summed by text, which leaves only the repeated ones to correct.
+        phi_rare = dense(self._phi[:, rare]).T.astype(np.float32, order="C")
+        by_text = held_rare @ phi_rare * np.float32(logs[1])
+        corrections = (logs - np.arange(len(logs)) * logs[1]).astype(np.float32)
 
-        def add(held: np.ndarray, rows: np.ndarray) -> None:
-            scores[rows] += logs.take(documents[rows].astype(held.dtype) @ held) @ phi
+        def add(table: np.ndarray, lists: sparse.csr_array, rows: np.ndarray) -> None:
+            own = documents[rows]
+            sums = rounded.take(own.astype(table.dtype, copy=False) @ table) @ phi
+            counts = _counted(own, lists).ravel()
+            at = np.flatnonzero(counts > 1)
+            starts = np.arange(len(rows) + 1) * len(rare)
+            edges = np.searchsorted(at, starts)
+            words = at - np.repeat(starts[:-1], np.diff(edges))
+            arrays = (corrections.take(counts.take(at)), words, edges)
+            repeats = sparse.csr_array(arrays, (len(rows), len(rare)))
+            scores[rows] += sums + own @ by_text + repeats @ phi_rare
 
         is_small = np.diff(documents.indptr) < 256
+        cells = max(8 * len(common), len(rare))
+        work = (documents @ np.diff(held_rare.indptr).astype(np.int64)).astype(np.int64) + cells
         for kind, chosen in ((np.uint8, is_small), (np.uint16, ~is_small)):
             if len(rows := np.flatnonzero(chosen)):
-                held = self._held[:, self._common].astype(kind).toarray()
-                list(in_threads(partial(add, held), np.split(rows, range(step, len(rows), step))))
+                own = partial(add, held.astype(kind).toarray(), held_rare.astype(kind))
+                blocks = [rows[a:b] for a, b in runs(offsets(work[rows]), 8 * _BLOCK_CELLS)]
+                list(in_threads(own, blocks))
 
     def _pmi_sums(self, documents: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
         """Return Σ p(w|θ) PMI and Σ PMI², over the words that meet each label."""
@@ -161,13 +164,12 @@ class Cooccurrence:
             sums[run] += dense(with_data(together, pmi.astype(np.float32)) @ phi)
             squares[run] += np.bincount(rows, pmi**2, together.shape[0])
 
-        self._visit(documents, np.flatnonzero(self._word_counts), add)
+        self._visit(documents, add)
         return sums, squares
 
     def _visit(
         self,
         documents: sparse.csr_array,
-        words: np.ndarray,
         add: Callable[[slice, sparse.csr_array, np.ndarray, Matrix], None],
     ) -> None:
         """Call ``add`` with c(w, l) for each run of labels and band of words, and the band's φ."""
@@ -176,14 +178,15 @@ class Cooccurrence:
         def count(band: np.ndarray, held: Matrix, phi: Matrix, run: tuple[int, int]) -> None:
             add(slice(*run), documents[run[0] : run[1]] @ held, band, phi)
 
-        for band, phi in self._bands(words):
+        for band, phi in self._bands():
             held = self._held[:, band].astype(np.int32)
             work = offsets((documents @ np.diff(held.indptr).astype(np.int64)).clip(1, len(band)))
             size = min(_BLOCK_CELLS, int(work[-1]) * _BLOCK_CELLS // phi.shape[1] // len(work) + 1)
             list(in_threads(partial(count, band, held, phi), runs(work, size)))
 
-    def _bands(self, words: np.ndarray) -> Iterator[tuple[np.ndarray, Matrix]]:
+    def _bands(self) -> Iterator[tuple[np.ndarray, Matrix]]:
         """Yield runs of words with their part of φ, transposed, so that φ is never copied whole."""
+        words = np.flatnonzero(self._word_counts)
         if not isinstance(self._phi, np.ndarray):
             yield from [(words, self._phi[:, words].T.tocsr())] if len(words) else []
             return
@@ -191,3 +194,10 @@ class Cooccurrence:
         for start in range(0, len(words), step):
             band = words[start : start + step]
             yield band, np.ascontiguousarray(self._phi.take(band, axis=1).T, np.float32)
+
+
+def _counted(documents: sparse.csr_array, held: sparse.csr_array) -> np.ndarray:
+    """Return ``documents @ held`` densely: ``toarray`` adds up the rows laid end to end."""
+    rows = held[documents.indices]
+    arrays = (rows.data, rows.indices, rows.indptr[documents.indptr])
+    return sparse.csr_array(arrays, (documents.shape[0], held.shape[1])).toarray()

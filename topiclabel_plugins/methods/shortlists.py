@@ -56,12 +56,17 @@ def shortlists(
         scores = score(block)
         if mu:
             weight = mu / max(1, is_real.sum() - 1)
-            totals = scores.sum(axis=1, where=is_real, keepdims=True)
-            scores = (1 + weight) * scores - weight * totals
+            totals = np.einsum("lk,k->l", scores, is_real.astype(float))
+            scores *= 1 + weight
+            scores -= weight * totals[:, None]
         # Rounding lets scores that differ only by the order of a sum tie.
-        scores = np.round(scores + block.prior[:, None], 6).T.copy()
+        scores = np.add(scores.T, block.prior, order="C")
+        np.round(scores, 6, out=scores)
+        scores[np.isnan(scores)] = -np.inf
         for topic, earlier in lists.items():
-            own = np.where(block.open_to(topic) & ~np.isnan(scores[topic]), scores[topic], -np.inf)
+            own = scores[topic]
+            if block.allowed is not None:
+                own[~block.open_to(topic)] = -np.inf
             top = best(own, depth)
             both = Shortlist(
                 np.append(earlier.numbers, start + top), np.append(earlier.scores, own[top])
