@@ -114,15 +114,22 @@ def best(scores: np.ndarray, count: int) -> np.ndarray:
 def largest(matrix: Matrix, count: int) -> sparse.csr_array:
     """Keep each row's ``count`` largest positive values, stored from the largest down."""
     if isinstance(matrix, np.ndarray):
-        floor = 0
+        floor = np.full((len(matrix), 1), np.finfo(np.float32).tiny, matrix.dtype)
         if count < matrix.shape[1]:
-            floor = np.partition(matrix, -count, axis=1)[:, [-count]]
-        matrix = sparse.csr_array(np.where(matrix >= floor, matrix, 0))
+            floor = np.maximum(floor, np.partition(matrix, -count, axis=1)[:, [-count]])
+        rows, columns = np.divmod(np.flatnonzero(matrix >= floor), matrix.shape[1])
+        edges = offsets(np.bincount(rows, minlength=len(matrix)))
+        matrix = sparse.csr_array((matrix[rows, columns], columns, edges), matrix.shape)
     rows = row_numbers(matrix)
-    order = np.lexsort((matrix.indices, -matrix.data, rows))
+    matrix = matrix if matrix.has_sorted_indices else matrix.sorted_indices()
+    # Positive floats order as their bits do, so one stable sort does for row, value and column.
+    bits = matrix.data.clip(0).astype(np.float32).view(np.int32)
+    order = np.argsort((rows.astype(np.int64) << 32) - bits, kind="stable")
     order = order[(np.arange(len(rows)) - matrix.indptr[rows] < count) & (matrix.data[order] > 0)]
     edges = offsets(np.bincount(rows[order], minlength=matrix.shape[0])).astype(np.int32)
-    return sparse.csr_array((matrix.data[order], matrix.indices[order], edges), matrix.shape)
+    return sparse.csr_array(
+        (matrix.data[order], matrix.indices[order].astype(np.int32), edges), matrix.shape
+    )
 
 
 def leaders(matrix: sparse.csr_array) -> np.ndarray:

@@ -106,7 +106,8 @@ def _token_counts(lists: TokenLists, parts: sparse.csr_array) -> Iterable[sparse
 def _term_counts(scene: Scene) -> Iterable[sparse.csr_array]:
     """Yield the texts as the host would have counted them, part by part."""
     fitted, vocabulary, corpus = scene.fitted, scene.tie.vocabulary, scene.corpus
-    if fitted.vectorize is not None and corpus.kind == "text":
+    # A vectorizer that was fed stems or lemmas would miss the written words.
+    if fitted.vectorize is not None and corpus.kind == "text" and scene.tie.preparation == "plain":
         for part in corpus.parts():
             yield fitted.vectorize([part.text(number) for number in range(len(part))])
     elif vocabulary.is_plain and len(corpus.tokens) <= PART_SIZE:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import sparse
@@ -83,7 +83,10 @@ class Scene:
     @cached_property
     def analysis(self) -> Analysis:
         """Word classes and capitals."""
-        return Analysis(self.corpus, self.language)
+        known = np.diff(self.word_units.indptr) > 0
+        return Analysis(
+            self.corpus, self.language, known, partial(_topical, self.top, self.word_units)
+        )
 
     @cached_property
     def word_units(self) -> sparse.csr_array:
@@ -193,8 +196,12 @@ class Scene:
     def take(self, rows: np.ndarray, weights: np.ndarray | None = None) -> "Scene":
         """Return the same topics with some of the texts."""
         weights = self.weights[rows] if weights is None else weights
-        corpus = self.corpus.take(rows).compact()
-        return replace(self, corpus=corpus, rows=self.rows[rows], weights=weights)
+        corpus, words = self.corpus.take(rows).compact()
+        scene = replace(self, corpus=corpus, rows=self.rows[rows], weights=weights)
+        vars(scene)["top"] = self.top
+        if "word_units" in vars(self):
+            vars(scene)["word_units"] = self.word_units[words]
+        return scene
 
     @cached_property
     def sample(self) -> "Scene":
@@ -221,3 +228,9 @@ class Scene:
         """Guess each text's main topic from top words alone, far faster than inferring θ."""
         votes = self.word_units @ largest(normalised(self.top.T.tocsr()), 2)
         return np.concatenate([leaders(part.word_matrix() @ votes) for part in self.corpus.parts()])
+
+
+def _topical(top: sparse.csr_array, word_units: sparse.csr_array) -> np.ndarray:
+    leading = largest(top, 10)
+    is_own = leading.data > 0.5 * top.sum(axis=0)[leading.indices]
+    return word_units @ np.bincount(leading.indices[is_own], minlength=top.shape[1]) > 0

@@ -11,8 +11,8 @@ from topiclabel_adapters.base import Clustering, Fitted, TokenLists
 from topiclabel_adapters.registry import adapter_for
 from topiclabel_adapters.topics import Topics, distributions, row_blocks
 from topiclabel_plugins import mixing
-from topiclabel_plugins.arrays import best, largest, normalised, pairs
-from topiclabel_plugins.corpus import order_checks
+from topiclabel_plugins.arrays import best, dense, largest, normalised, pairs
+from topiclabel_plugins.corpus import english, order_checks
 from topiclabel_plugins.corpus.languages import Language, detect
 from topiclabel_plugins.corpus.reading import as_bags, read_bags, read_texts, read_token_lists
 from topiclabel_plugins.corpus.record import Corpus
@@ -110,7 +110,7 @@ def _without_texts(
 
 def _language_of(corpus: Corpus) -> Language:
     common = best(corpus.word_counts.astype(float), 600)
-    return detect([corpus.words[word] for word in common], corpus.word_counts[common])
+    return detect([corpus.words[word] for word in common], corpus.typical_counts[common])
 
 
 def _tied(
@@ -185,18 +185,13 @@ def _stage_clusters(
     read = read_texts(texts, (), cutter, progress)
     led = order_checks.place(read, clustering)
     language = language or _language_of(read)
-    classes = classify(read.words, language)
-    kept = (classes >= Tag.ADVERB) & ~read.word_mask(clustering.stop_words)
-    kept = np.flatnonzero(kept if kept.any() else classes != Tag.BREAK)
-    if not len(kept):
-        raise ValueError("texts hold no words. Pass the texts that were clustered.")
-
     rows = np.flatnonzero(led >= 0)
     theta = pairs(rows, led[rows], (len(read), len(fitted.ids)))
     sums, done = sparse.csr_array((len(fitted.ids), len(read.words)), dtype=np.float32), 0
     for part in read.parts():
         sums += theta[done : done + len(part)].T.tocsr() @ part.word_matrix()
         done += len(part)
+    kept = _cluster_words(read, language, sums, clustering.stop_words)
     vocab = [read.words[word] for word in kept.tolist()]
     fitted = replace(fitted, vocab=vocab, phi=normalised(sums[:, kept]))
     scene = _tied(
@@ -205,6 +200,27 @@ def _stage_clusters(
     if clustering.keywords and clustering.occurs is None:
         _check_keywords(scene, clustering, led)
     return scene.with_theta(mixing.given(theta))
+
+
+def _cluster_words(
+    corpus: Corpus, language: Language, sums: sparse.csr_array, stop_words: frozenset[str]
+) -> np.ndarray:
+    """Return the words that say something, given clusters × words counts."""
+    classes = classify(corpus.words, language)
+    says = classes >= Tag.ADVERB
+    if language.code == "en":
+        says &= ~corpus.word_mask(english.VAGUE_WORDS | english.TITLES)
+    else:
+        # Stop lists hold some content words, which show by keeping to one cluster.
+        listed = np.flatnonzero(classes == Tag.FUNCTION)
+        rates = dense(normalised(sums)[:, listed])
+        keeps_to_one = rates.max(axis=0) > max(0.5, 1.8 / len(rates)) * rates.sum(axis=0)
+        says[[word for word in listed[keeps_to_one] if len(corpus.words[word]) > 4]] = True
+    says &= ~corpus.word_mask(stop_words)
+    kept = np.flatnonzero(says if says.any() else classes != Tag.BREAK)
+    if not len(kept):
+        raise ValueError("texts hold no words. Pass the texts that were clustered.")
+    return kept
 
 
 def _short_terms(clustering: Clustering) -> list[str]:

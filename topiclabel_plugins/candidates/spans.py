@@ -49,7 +49,7 @@ class Grammar:
         silent: Iterable[str] = (),
     ) -> None:
         states = ["", *moves]
-        self.table = np.zeros((len(states), len(Tag)), np.int8)
+        self.table = np.zeros((len(states), len(Tag)), np.int16)
         for state, options in moves.items():
             for tags, target in options.items():
                 self.table[states.index(state), list(tags)] = states.index(target)
@@ -75,7 +75,7 @@ def find_spans(
     found = []
     for length in range(1, longest + 1):
         if length > 1:
-            state = grammar.table.take(state * np.int16(len(Tag)) + tags[starts + (length - 1)])
+            state = grammar.table.take(state * len(Tag) + tags[starts + (length - 1)])
             alive = np.flatnonzero(state)
             starts, state, hashes = starts[alive], state[alive], hashes[alive]
             longer = chain(hashes, keys.take(words[starts + (length - 1)]))

@@ -65,6 +65,10 @@ def usage_of(candidates: Candidates) -> Usage:
         is_link = np.isin(np.arange(len(Tag)), _LINKS)[tags[edge + step]]
         beyond = (edge + step * (1 + is_link)).clip(max=len(tags) - 1)
         goes_on = tags[beyond] >= Tag.GERUND
+        if scene.language.is_unspaced:
+            # A character that can be a function word may also be part of a longer word.
+            is_character = np.array([len(word) == 1 for word in scene.corpus.words])
+            goes_on |= (tags[beyond] == Tag.FUNCTION) & is_character[word_ids[edge]]
         shape = (len(candidates), len(scene.corpus.words))
         table = pairs(
             candidates.owners[goes_on], scene.analysis.lemmas[word_ids[beyond[goes_on]]], shape
@@ -98,6 +102,19 @@ def usage_of(candidates: Candidates) -> Usage:
     # One character, or a scrap of a word, in a language whose words we cannot look up.
     is_scrap = (letters <= 3) & (is_name < 0.5) & (not is_english)
     is_filler = (vague + plain == sizes) | ((vague > 0) & (is_name < 0.5)) | is_scrap
+    is_filler |= share(tags[firsts - 1] == Tag.NUMBER) * (is_name < 0.5) > 0.6
+    is_fragment = is_bound & ((sizes > 1) | (is_name > 0.5))
+    if scene.analysis.has_gaps:
+        # Words that met only because others were removed meet seldom, for how common they are.
+        rarest = np.full(len(candidates), np.inf)
+        np.minimum.at(rarest, owner, scene.corpus.word_counts[word_ids[at]])
+        is_fragment |= (total(np.ones(len(at))) > 1) & (counts < np.maximum(0.2 * rarest, 3))
+    if scene.corpus.was_stemmed:
+        is_fragment |= total([not english.is_known(word) for word in words]) > 0
+    if scene.language.code == "de":
+        # An adjective that always ends in -en or -em was never written in the nominative.
+        oblique = np.array([word.endswith(("en", "em")) for word in scene.corpus.words])
+        is_fragment |= share((tags[firsts] == Tag.ADJECTIVE) & oblique[word_ids[firsts]]) == 1
     abstract = [is_english and word.endswith(english.ABSTRACT_ENDINGS) for word in words]
     return Usage(
         counts,
@@ -107,6 +124,6 @@ def usage_of(candidates: Candidates) -> Usage:
         is_name,
         before,
         total(np.array(abstract, bool) & is_head) > 0,
-        is_bound & ((sizes > 1) | (is_name > 0.5)),
+        is_fragment & is_found,
         is_filler & is_found,
     )

@@ -64,7 +64,7 @@ def read_capitals(corpus: Corpus, is_word: np.ndarray) -> Capitals:
     )
     seen = np.flatnonzero(form_counts)
     usual = leaders(pairs(corpus.word_of_form[seen], seen, (words, len(cases)), form_counts[seen]))
-    are_used = bool(np.count_nonzero(case) > 0.002 * len(case))
+    are_used = bool(np.count_nonzero(cases) > 0.01 * len(cases))
     return Capitals(
         case, telling, ratio(capital, total), ratio(all_capitals, total), usual, are_used
     )

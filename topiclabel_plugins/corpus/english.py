@@ -13,7 +13,7 @@ _VAGUE = """
     billion billions thousands hundreds dozens miles feet inches metres meters kilometres kilometers
     km lot lots bit couple amount kind kinds sort way ways thing things stuff
     want need get getting go going make take taking using see think know say tell try trying find
-    give keep look looking come put seem thanks good nice different recent previous
+    give keep look looking come put seem thanks good nice different recent previous said says told
 """
 _PLAIN = """
     time times year years month months week weeks day days hour hours minute minutes morning
@@ -24,6 +24,7 @@ _PLAIN = """
 # nothing alone, but may be part of a term, as in "time series" and "land use".
 VAGUE_WORDS = frozenset(_VAGUE.split())
 PLAIN_WORDS = frozenset(_PLAIN.split())
+TITLES = frozenset(["mr", "mrs", "ms", "dr", "jr", "inc", "corp", "ltd"])
 ABSTRACT_ENDINGS = (
     "tion",
     "sion",
@@ -67,6 +68,11 @@ def names() -> dict[str, str]:
     lines = _read("en-entities.txt").splitlines()
     found = [line.removesuffix(" PERS").removesuffix(" ORG").removesuffix(" LOC") for line in lines]
     return {name.lower(): name for name in found}
+
+
+def is_known(word: str) -> bool:
+    """Say whether a lower-case word is in the lexicon, or is not made of letters alone."""
+    return word in lexicon() or word.capitalize() in lexicon() or not word.isalpha()
 
 
 def singular(word: str) -> list[str]:

@@ -39,6 +39,11 @@ _GRAMMAR = {
     "th": ("", "", "และ"),
     "zh": ("", "", "与"),
 }
+# Verbs with no meaning of their own that the stop lists lack, where nothing else marks verbs.
+_LIGHT_VERBS = {
+    "zh": "进行 具有 提出 表明 采用 认为 成为 存在 得到 呈",
+    "ko": "있다 없다 한다 했다 된다 됐다",
+}
 _SCRIPTS = {
     "ja": r"[\p{Hiragana}\p{Katakana}]",
     "zh": r"\p{Han}",
@@ -72,7 +77,13 @@ class Language:
     def stop_words(self) -> frozenset[str]:
         """The language's stop list. Such lists are generous, and hold some content words too."""
         words = stopwordsiso.stopwords(self.code or "")
+        words |= set(_LIGHT_VERBS.get(self.code or "", "").split())
         return frozenset(words | set(map(unaccented, words)))
+
+    @property
+    def is_unspaced(self) -> bool:
+        """Whether it is written without spaces between words."""
+        return self.code in ("ja", "th", "zh")
 
     @property
     def articles(self) -> list[str]:

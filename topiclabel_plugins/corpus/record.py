@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from scipy import sparse
 
-from topiclabel_plugins.arrays import offsets, ranges, runs
+from topiclabel_plugins.arrays import best, offsets, ranges, runs
 from topiclabel_plugins.corpus.tokens import END, PARAGRAPH
 
 Kind = Literal["text", "tokens", "bags"]
@@ -33,6 +33,8 @@ class Corpus:
         between any two terms.
     index
         The index of the user's Series.
+    was_stemmed
+        Whether the tokens came as stems, so that a word which no lexicon has may still be one.
     """
 
     tokens: np.ndarray
@@ -42,6 +44,7 @@ class Corpus:
     word_of_form: np.ndarray
     kind: Kind
     index: Any = None
+    was_stemmed: bool = False
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -49,7 +52,7 @@ class Corpus:
     @cached_property
     def word_index(self) -> dict[str, int]:
         """Each word's id."""
-        return {word: i for i, word in enumerate(self.words)}
+        return dict(zip(self.words, range(len(self.words)), strict=True))
 
     def word_mask(self, words: Iterable[str]) -> np.ndarray:
         """Return, for each of the corpus's words, whether it is one of these."""
@@ -75,6 +78,12 @@ class Corpus:
             counts += np.bincount(part.word_ids, minlength=len(self.words))
         return counts
 
+    @cached_property
+    def typical_counts(self) -> np.ndarray:
+        """``word_counts``, capped so that no word repeated without end speaks for the corpus."""
+        fifth = np.sort(self.word_counts[best(self.word_counts, 5)])[0]
+        return self.word_counts.clip(max=3 * max(1, fifth))
+
     def word_matrix(self) -> sparse.csr_array:
         """Return texts × words, with one stored 1 for each token; a product adds them up."""
         ones = np.ones(len(self.tokens), np.float32)
@@ -97,8 +106,8 @@ class Corpus:
         tokens = np.asarray(self.tokens[ranges(self.starts[rows], lengths)])
         return replace(self, tokens=tokens, starts=offsets(lengths))
 
-    def compact(self) -> "Corpus":
-        """Return the same texts, with only their own forms and words in the tables."""
+    def compact(self) -> tuple["Corpus", np.ndarray]:
+        """Return the same texts, with only their own forms and words; and those words' old ids."""
         used = np.bincount(self.tokens >> 1, minlength=len(self.forms)) > 0
         used[0] = True
         words, word_of_form = np.unique(self.word_of_form[used], return_inverse=True)
@@ -109,7 +118,7 @@ class Corpus:
             forms=[self.forms[form] for form in np.flatnonzero(used).tolist()],
             words=[self.words[word] for word in words.tolist()],
             word_of_form=word_of_form.astype(np.int32),
-        )
+        ), words
 
     def written(self, start: int, stop: int) -> str:
         """Return a run of tokens as it was written, with a space first if it had one."""

@@ -26,6 +26,13 @@ def spell_phrase(
     wordings = [tuple(corpus.word_ids[start : start + size].tolist()) for start, size in spans]
     tally = Counter(wordings).most_common()
     wording = tally[0][0]
+    if (
+        analysis.language.code == "de"
+        and analysis.classes[wording[0]] >= Tag.ADVERB
+        and wording[1:]
+    ):
+        nominatives = (w for w, _ in tally if not corpus.words[w[0]].endswith(("en", "em")))
+        wording = next(nominatives, wording)
     if len(wording) == 1 and capitals.share[wording[0]] < 0.5:
         # People name a class of things in the plural: "Planets".
         plurals = (

@@ -5,20 +5,19 @@ from dataclasses import replace
 from topiclabel_plugins.arrays import best
 from topiclabel_plugins.corpus import english
 from topiclabel_plugins.corpus.languages import Language
-from topiclabel_plugins.corpus.record import Corpus
+from topiclabel_plugins.corpus.record import Corpus, Kind
 
 
 def unstemmed(corpus: Corpus, language: Language) -> Corpus:
     """Replace each stem by the everyday word that most likely gave it, if the tokens are stems."""
-    if corpus.kind == "text" or language.code != "en":
+    if language.code != "en":
         return corpus
     tags = english.lexicon()
 
-    def is_known(word: str) -> bool:
-        return word in tags or word.capitalize() in tags or not word.isalpha()
-
     common = [corpus.words[i] for i in best(corpus.word_counts.astype(float), 300)]
-    strange = [word for word in common if not is_known(word)]
+    if corpus.kind == "text" and {"the", "of"} & set(common[:50]):
+        return corpus
+    strange = [word for word in common if not english.is_known(word)]
     if len(strange) < 0.12 * len(common):
         return corpus
 
@@ -39,6 +38,6 @@ def unstemmed(corpus: Corpus, language: Language) -> Corpus:
         word = table.get(stem, stem)
         return stem if word in corpus.word_index or counts.get(stem, 0) > 20 else word
 
-    return replace(
-        corpus, forms=list(map(restored, corpus.forms)), words=list(map(restored, corpus.words))
-    )
+    forms, words = (list(map(restored, old)) for old in (corpus.forms, corpus.words))
+    kind: Kind = "bags" if corpus.kind == "bags" else "tokens"
+    return replace(corpus, forms=forms, words=words, kind=kind, was_stemmed=True)

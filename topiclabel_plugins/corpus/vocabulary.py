@@ -11,7 +11,7 @@ from topiclabel_adapters.base import Matrix
 from topiclabel_plugins.arrays import best, chain, look_up, pairs, ranges, scramble
 from topiclabel_plugins.corpus.languages import Language
 from topiclabel_plugins.corpus.record import Corpus
-from topiclabel_plugins.corpus.tokens import fold, letter_runs, unaccented
+from topiclabel_plugins.corpus.tokens import MAX_WORD_LENGTH, fold, letter_runs, unaccented
 
 Normalise = Callable[[Sequence[str]], Sequence[str]]
 _SAMPLE = 2000
@@ -49,19 +49,24 @@ class Vocabulary:
         sizes = np.bincount(self._rows)
         firsts = np.cumsum(sizes) - sizes
         joined = np.array(["_" in term for term in self.terms])
-        keys, free = scramble(units), np.ones(len(units), bool)
+        free = np.ones(len(units), bool)
         found_documents, found_terms = [], []
         for size in np.unique(sizes[sizes <= len(units)])[::-1]:
             terms, reach = np.flatnonzero(sizes == size), len(units) - size + 1
-            wanted, hashes = np.zeros(len(terms), np.uint64), np.zeros(reach, np.uint64)
-            for step in range(size):
-                wanted = chain(wanted, scramble(self._columns[firsts[terms] + step]))
-                hashes = chain(hashes, keys[step : step + reach])
-            match = look_up(wanted, hashes)
-            within = documents[:reach] == documents[size - 1 :]
-            at = np.flatnonzero((match >= 0) & within & free[:reach] & free[size - 1 :])
+            opens = np.full(len(self.units), -1)
+            opens[self._columns[firsts[terms]][::-1]] = np.arange(len(terms))[::-1]
+            at = np.flatnonzero((opens[units[:reach]] >= 0) & free[:reach] & free[size - 1 :])
+            match = opens[units[at]]
+            if size > 1:
+                at = at[documents[at] == documents[at + size - 1]]
+                wanted, hashes = np.zeros(len(terms), np.uint64), np.zeros(len(at), np.uint64)
+                for step in range(size):
+                    wanted = chain(wanted, scramble(self._columns[firsts[terms] + step]))
+                    hashes = chain(hashes, scramble(units[at + step]))
+                match = look_up(wanted, hashes)
+                at, match = at[match >= 0], match[match >= 0]
             found_documents.append(documents[at])
-            found_terms.append(terms[match[at]])
+            found_terms.append(terms[match])
             # Phrases replaces the words that it joins; a vectorizer counts them as well.
             taken = at[joined[found_terms[-1]]]
             free[ranges(taken, np.full(len(taken), size))] = False
@@ -122,6 +127,7 @@ def work_out_tie(
 ) -> Tie:
     """Choose the preparation under which most of the commonest words are in the vocabulary."""
     common = best(corpus.word_counts.astype(float), _SAMPLE).tolist()
+    common = [i for i in common if len(corpus.words[i]) <= MAX_WORD_LENGTH]
     content = [i for i in common if corpus.words[i].isalpha()]
     content = [i for i in content if corpus.words[i] not in language.stop_words] or content
     words, counts = [corpus.words[i] for i in content], corpus.word_counts[content]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import repeat
 
 import numpy as np
 
@@ -53,6 +54,8 @@ _PENN = {
     "TO": Tag.BEFORE_VERB, "MD": Tag.BEFORE_VERB, "POS": Tag.GENITIVE,
 }  # fmt: skip
 
+_PENN_NUMBERS: dict[str | None, int] = {tag: int(own) for tag, own in _PENN.items()}
+
 # Closed classes that Penn's tags lump with content words.
 _ENGLISH = {
     word: tag
@@ -93,15 +96,19 @@ def penn_class(tag: str) -> Tag:
 def classify(words: Sequence[str], language: Language) -> np.ndarray:
     """Return each lower-case word's usual class, from the word alone."""
     if language.code == "en":
-        known, classes = english.lexicon().get, _PENN.get
-        return np.array(
+        # Most words need only be looked up, which map does without a Python step for each.
+        tags = map(english.lexicon().get, words)
+        classes = np.fromiter(map(_PENN_NUMBERS.get, tags, repeat(0)), np.int8, len(words))
+        classes[
             [
-                (w.isalpha() and w not in _ENGLISH and w[1:] and classes(known(w, "")))
-                or _english(w)
-                for w in words
-            ],
-            np.int8,
-        )
+                i
+                for i, word in enumerate(words)
+                if not word.isalpha() or len(word) < 2 or word in _ENGLISH
+            ]
+        ] = Tag.BREAK
+        rest = np.flatnonzero(classes == Tag.BREAK).tolist()
+        classes[rest] = [_english(words[i]) for i in rest]
+        return classes
     closed = dict.fromkeys(language.stop_words, Tag.FUNCTION)
     closed |= dict.fromkeys(language.articles, Tag.ARTICLE)
     closed |= dict.fromkeys(language.links, Tag.LINK)
@@ -122,7 +129,10 @@ def _english(word: str) -> Tag:
         return penn_class(capitalised) if capitalised[0] in "NJ" else Tag.NOUN
     if (last := tags.get(word.rpartition("-")[2], "")).startswith("JJ") or last == "VBN":
         return Tag.ADJECTIVE
-    return next((tag for ends, tag in _SUFFIXES if word[4:] and word.endswith(ends)), Tag.NOUN)
+    for endings, tag in _SUFFIXES if len(word) > 4 else ():
+        if word.endswith(endings):
+            return tag
+    return Tag.NOUN
 
 
 def _foreign(word: str) -> Tag:
@@ -158,9 +168,7 @@ def tag_tokens(
         stays_adjective[i] = tags.get(name) == "JJ"
         if dotted[i] > 0.6 and len(name) < 7 and f"{name}." in tags:
             classes[i] = Tag.ABBREVIATION
-    classes[corpus.word_mask(["mr", "mrs", "ms", "dr", "jr", "inc", "corp", "ltd"])] = (
-        Tag.ABBREVIATION
-    )
+    classes[corpus.word_mask(english.TITLES)] = Tag.ABBREVIATION
     classes[stays_adjective] = Tag.ADJECTIVE
     if capitals.are_used:
         classes[(classes == Tag.NAME) & (capitals.share < 0.5)] = Tag.NOUN
@@ -175,11 +183,11 @@ def tag_tokens(
     named = is_content & (capitals.share[word] > np.where(telling, 0.15, 0.5))
     acronym = (capitals.case[at] == UPPER) & telling & (capitals.upper_share[word] > 0.3)
     tag[at[named | (acronym & (classes[word] > Tag.NUMBER))]] = Tag.NAME
-    size = np.int16(len(Tag))
     inner = np.flatnonzero(corpus.word_mask(_WITHIN_NAMES).take(words))
     tag[inner[(tag[inner - 1] == Tag.NAME) & (tag[inner + 1] == Tag.NAME)]] = Tag.LINK
     _join_particles(corpus, tag)
-    tag = _CONTEXT.take((np.roll(tag, 1) * size + tag) * size + np.roll(tag, -1))
+    before = np.roll(tag, 1).astype(np.int16)
+    tag = _CONTEXT.take((before * len(Tag) + tag) * len(Tag) + np.roll(tag, -1))
     _mark_outcomes(tag)
     return tag
 

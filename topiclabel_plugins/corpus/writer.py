@@ -31,7 +31,7 @@ class Writer:
     def __init__(self, cutter: Cutter) -> None:
         self._cutter = cutter
         self._forms: dict[str, int] = defaultdict(count(2).__next__, {END: 0, " ": 1})
-        self._pending: list[str] = []
+        self._pending: list[int] = []
         self._are_terms = False
         self._blocks: list[np.ndarray] = []
         self._ends: list[np.ndarray] = []
@@ -49,7 +49,7 @@ class Writer:
         chunks = without_markup_spaces(text).split(None, _BATCH)
         while len(chunks) > _BATCH:
             rest = chunks.pop()
-            self._pending += chunks
+            self._pending += map(self._chunks.__getitem__, chunks)
             self._flush()
             chunks = rest.split(None, _BATCH)
         self._end(chunks)
@@ -67,19 +67,19 @@ class Writer:
             self._write(np.insert(ids.astype(np.int32), edges[1:] - edges[0], len(lists.words)))
 
     def _end(self, chunks: list[str]) -> None:
-        self._pending += chunks
-        self._pending.append(END)
+        # Looking chunks up while they are still in the processor's cache halves the time.
+        chunks.append(END)
+        self._pending += map(self._chunks.__getitem__, chunks)
         if len(self._pending) >= _BATCH:
             self._flush()
 
     def _flush(self) -> None:
+        new = len(self._chunks) - (len(self._edges) - 1)
+        self._learn(list(islice(reversed(self._chunks), max(0, new)))[::-1])
+        self._write(np.fromiter(self._pending, np.int32, len(self._pending)))
+        self._pending = []
         if self._characters > _REMEMBERED_CHARACTERS:
             self._forget()
-        known = len(self._chunks)
-        ids = _numbered(self._pending, self._chunks)
-        self._learn(list(islice(reversed(self._chunks), len(self._chunks) - known))[::-1])
-        self._write(ids)
-        self._pending = []
 
     def _learn(self, chunks: list[str]) -> None:
         self._characters += sum(map(len, chunks))
@@ -111,8 +111,8 @@ class Writer:
             yield " "
 
     def _write(self, ids: np.ndarray) -> None:
-        starts = self._edges[ids]
-        tokens = self._tokens[ranges(starts, self._edges[ids + 1] - starts)]
+        starts = self._edges.take(ids)
+        tokens = self._tokens.take(ranges(starts, self._edges[1:].take(ids) - starts))
         self._ends.append(np.flatnonzero(tokens == 0) + 1 + self._size)
         self._size += len(tokens)
         self._blocks.append(tokens)

@@ -82,18 +82,22 @@ def _two_strands(
     candidates: Candidates, shortlist: Shortlist, scores: np.ndarray, order: np.ndarray
 ) -> Choice | None:
     """Join the best phrase to a close rival with other words, if that has texts of its own."""
-    scene = candidates.scene
-    first = order[0] if len(order) else None
-    rivals = [r for r in order[1:] if shortlist.overlap[first, r] == 0 and not shortlist.flawed[r]]
-    if not rivals or scores[first] - scores[rivals[0]] > _CLOSE:
-        return None
-    numbers = shortlist.numbers[[first, rivals[0]]].tolist()
-    phrases, conjunction = [candidates.phrase(n) for n in numbers], scene.language.conjunction
-    if any(conjunction in phrase or phrase.count(" ") > 1 for phrase in phrases):
-        return None
-    if scene.has_texts:
-        members = scene.texts_of(shortlist.topic)[0]
+    scene, conjunction = candidates.scene, candidates.scene.language.conjunction
+    for rival in order[1:]:
+        first = order[0]
+        if scene.language.code is None or scores[first] - scores[rival] > _CLOSE:
+            break
+        if shortlist.overlap[first, rival] or shortlist.flawed[rival]:
+            continue
+        numbers, members = (
+            shortlist.numbers[[first, rival]].tolist(),
+            scene.texts_of(shortlist.topic)[0],
+        )
         one, other = (np.isin(members, candidates.texts_of(number)) for number in numbers)
-        if (other & ~one).mean() < _OWN_TEXTS:
-            return None
-    return Choice(sentence_case(conjunction.join(phrases)), round(float(scores[first]) + 1e-4, 4))
+        phrases = [candidates.phrase(number) for number in numbers]
+        is_short = not any(conjunction in phrase or phrase.count(" ") > 1 for phrase in phrases)
+        if is_short and (other & ~one).sum() >= _OWN_TEXTS * max(1, len(members)):
+            return Choice(
+                sentence_case(conjunction.join(phrases)), round(scores[first].item() + 1e-4, 4)
+            )
+    return None
