@@ -106,9 +106,9 @@ def test_damaged_files(tmp_path, name, scramble):
     assert 0 < refused < CASES
 
 
-TEXTS = st.text(st.characters() | st.sampled_from("=+-@'\",;\t\n 1/?"), min_size=1).filter(
-    str.strip
-)
+TEXTS = st.text(
+    st.characters(codec="utf-8") | st.sampled_from("=+-@'\",;\t\n 1/?"), min_size=1
+).filter(str.strip)
 
 
 @settings(derandomize=True, deadline=None, max_examples=CASES // 2)

@@ -56,7 +56,9 @@ def test_numpy_numbers_infinities_and_half_an_emoji_make_strict_json(path):
     odd = entry(np.int64(1), "A \ud83d", ranked=ranked, share=np.float64(0.5))
     TopicLabels([odd], Provenance(settings={"only": [np.int8(1)]})).save(path)
     json.loads(path.read_text("utf-8"), parse_constant=pytest.fail)
-    assert load_labels(path).entries == (odd,)
+    (loaded,) = load_labels(path).entries
+    assert (loaded.id, loaded.text, loaded.by_person, loaded.share) == (1, "A ?", False, 0.5)
+    assert loaded.ranked == (Choice("A ?", 0.5), Choice("B", -np.inf))
 
 
 def test_a_tree_comes_back_and_its_leaves_are_protected(path):
@@ -97,6 +99,11 @@ def altered(**fields):
     record = to_record(sample())
     record["entries"][1].update(fields)
     return json.dumps(record)
+
+
+def test_half_an_emoji_in_a_file_can_be_shown(path):
+    path.write_text(altered(text="Rocket \ud83d"))
+    assert load_labels(path).to_frame().label[1] == "Rocket ?"
 
 
 @pytest.mark.parametrize(

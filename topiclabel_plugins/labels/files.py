@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from topiclabel_plugins.labels.atomic import write_atomically
-from topiclabel_plugins.labels.json_record import FORMAT, from_record, to_bytes, to_record
+from topiclabel_plugins.labels.json_record import FORMAT, from_record, parse, to_bytes, to_record
 from topiclabel_plugins.labels.records import Entry
 from topiclabel_plugins.labels.sheet_reader import read_sheet
 from topiclabel_plugins.labels.sheets import Additions, sheet_bytes
@@ -78,7 +78,7 @@ def _read(path: Path) -> tuple[TopicLabels, Additions]:
     try:
         # Parsing takes many times a file's size, which a large foreign file is not worth.
         is_foreign = len(text) > 1 << 20 and FORMAT not in text
-        return from_record(None if is_foreign else json.loads(text)), Additions()
+        return from_record(None if is_foreign else parse(text)), Additions()
     except (json.JSONDecodeError, RecursionError) as error:
         raise ValueError(
             f"Cannot read {path}. It is cut off or is not JSON ({error}). Copy or save it again."

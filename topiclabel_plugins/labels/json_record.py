@@ -89,9 +89,14 @@ def check_version(version: object) -> None:
 
 
 def to_bytes(record: object, indent: int | None = None) -> bytes:
-    """Encode a record as UTF-8 JSON."""
+    """Encode a record as UTF-8 JSON. Half an emoji, which UTF-8 cannot hold, becomes "?"."""
     text = json.dumps(record, ensure_ascii=False, allow_nan=False, indent=indent)
-    return text.encode("utf-8", "backslashreplace")  # Gives JSON's own escape for half an emoji.
+    return text.encode(errors="replace")
+
+
+def parse(text: str | bytes) -> Any:
+    """Decode JSON. It can spell half an emoji, which cannot be printed, so that becomes "?"."""
+    return json.loads(json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace"))
 
 
 def to_plain(value: object) -> Any:
@@ -118,7 +123,7 @@ def entry_from_json(data: dict[str, Any]) -> Entry:
     """Rebuild one topic's record. A label that was changed in the file is a person's."""
     try:
         entry = msgspec.convert(data, Entry, strict=False, dec_hook=lambda _, id: id_from_json(id))
-    except (msgspec.ValidationError, UnicodeError) as error:
+    except msgspec.ValidationError as error:
         raise ValueError(f"topic {data.get('id')!r}: {error}") from error
     weights = [entry.share or 0, entry.evidence.coverage or 0, *(w for _, w in entry.top_words)]
     if not entry.text.strip():
@@ -186,4 +191,4 @@ def _tree(entries: list[Entry], provenance: Provenance, tree: _Tree) -> TopicTre
 
 
 def _checksum(text: str) -> int:
-    return zlib.crc32(text.encode("utf-8", "backslashreplace"))
+    return zlib.crc32(text.encode(errors="replace"))

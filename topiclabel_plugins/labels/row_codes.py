@@ -1,7 +1,6 @@
 """The cell by which a sheet's row remembers its topic, and the label that it was saved with."""
 
 import base64
-import json
 import re
 import zlib
 from dataclasses import replace
@@ -54,7 +53,7 @@ def unpack(code: str) -> Saved:
         stream = zlib.decompressobj()
         data = stream.decompress(base64.b64decode(parts[2]), _MAX_RECORD_BYTES + 1)
         entry, placed, provenance = msgspec.convert(
-            json.loads(data), tuple[dict[str, Any], bool, Provenance]
+            json_record.parse(data), tuple[dict[str, Any], bool, Provenance]
         )
         saved = Saved(json_record.entry_from_json(entry), placed, provenance)
     except (ValueError, zlib.error, RecursionError) as error:
