@@ -78,9 +78,11 @@ def test_ngrams_have_no_function_word_at_an_end_and_cross_no_punctuation():
     assert {found.text(c) for c in range(len(found))} == {"Court of Appeals", "Prime rate"}
 
 
-def test_bags_give_single_words():
+def test_bags_give_the_models_terms():
     found = Ngrams().candidates(scene_of([[(0, 2), (1, 1)], [(0, 1)]]))
-    assert counted(found) == {"bank": 3, "rate": 1}
+    assert counted(found) == {"bank": 3}
+    found = Ngrams().candidates(scene_of([[(0, 3), (1, 3)]], ["new_york", "bank"]))
+    assert {"new york", "bank"} <= counted(found).keys()
 
 
 @pytest.mark.parametrize(

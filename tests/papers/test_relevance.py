@@ -161,3 +161,9 @@ def test_no_array_of_all_topics_by_all_names(monkeypatch):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 400 * len(names) * 8
+
+
+def test_numpy_settings_are_recorded_as_numbers():
+    method = TopWords(words=np.int64(2))
+    labels = label_topics(Topics([[1]], ["bank"]), ["A bank."], method=method)
+    assert labels.provenance.settings["words"] == 2

@@ -128,3 +128,10 @@ def test_the_entropy_filter_marks_a_flat_topic():
     assert marked(max_entropy=1.4) == list(range(7))
     with pytest.raises(ValueError, match="max_entropy"):
         LetterTrigrams(max_entropy="high")
+
+
+def test_only_settings_that_were_used_are_recorded():
+    method = WordVectors(vectors={"bank": [1]})
+    made = label_topics(Topics([[1]], ["bank"]), method=method, candidates=["Bank"]).provenance
+    assert made.method == "word-vectors"
+    assert made.settings["kind"] is made.settings["size"] is None

@@ -56,13 +56,16 @@ class Ngrams:
             )
 
     def candidates(self, scene: Scene) -> Candidates:
-        """Return the best n-grams, best first. Texts without word order give single words."""
+        """Return the best n-grams, best first. Texts without word order give the model's terms."""
         corpus, classes = scene.corpus, scene.analysis.classes
         is_content, is_link = classes >= Tag.ADVERB, np.isin(classes, (Tag.LINK, Tag.GENITIVE))
         is_known = is_content & (np.diff(scene.word_units.indptr) > 0)
         # Here NOUN stands for any content word.
         roles = np.select([is_content, is_link], [Tag.NOUN, Tag.LINK], Tag.BREAK).astype(np.int8)
-        for sizes, least in ((self.words, self.min_count), (self.words, 1), ((1, 1), 1)):
+        # In bags, only joined terms such as new_york have several words, and they may be few.
+        wanted = (1, self.words[1]) if corpus.kind == "bags" else self.words
+        fewest = self.min_count if scene.has_texts else 1
+        for sizes, least in ((wanted, fewest), (wanted, 1), ((1, 1), 1)):
             usable = np.where(corpus.word_counts >= least, roles, np.int8(Tag.BREAK))
             tally = Tally(scene, partial(_ngrams, usable, sizes), least)
             words = tally.words()

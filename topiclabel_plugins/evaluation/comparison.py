@@ -15,7 +15,7 @@ from topiclabel_plugins.labelling import Plan, label_scene
 from topiclabel_plugins.labels.fingerprints import fingerprints
 from topiclabel_plugins.labels.topic_labels import TopicLabels
 from topiclabel_plugins.methods.cosines import MaxEntropy, check_max_entropy, too_diffuse
-from topiclabel_plugins.staging import host_of, read_model, stage
+from topiclabel_plugins.staging import Tokenizer, host_of, read_model, stage
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,15 +31,18 @@ def compare(
     titles: Any = None,
     gold: Mapping[TopicId, str] | None = None,
     candidates: Any = None,
+    alternatives: int = 3,
     max_entropy: MaxEntropy = "auto",
     quotes: bool = True,
-    **reading: Any,
+    corpus: Any = None,
+    language: str | None = None,
+    tokenizer: Tokenizer | None = None,
 ) -> "pd.DataFrame":
     """Label a model with several methods, and return a row for each. The model is not changed.
 
     Parameters
     ----------
-    model, texts, candidates, quotes
+    model, texts, candidates, alternatives, quotes
         As for ``label_topics``. The texts are read once.
     methods : list, or dict from a row's name to a method
         By default, those that need no training and no download.
@@ -49,8 +52,8 @@ def compare(
         Gold labels of your own, or from ``aligned_gold_labels``.
     max_entropy : float, "auto" or None
         Topics with a higher entropy are left out of the figures, as in ``meaningless_topics``.
-    **reading
-        ``corpus``, ``language`` and ``tokenizer``, as for ``label_topics``.
+    corpus, language, tokenizer
+        As for ``label_topics``.
 
     Returns
     -------
@@ -69,7 +72,7 @@ def compare(
     {'top-words': 1.0, 'first-order': 2.0}
     """
     pandas = require("pandas", "pandas")
-    plans = _plans(methods, candidates, quotes)
+    plans = _plans(methods, candidates, alternatives, quotes)
     check_max_entropy(max_entropy)
     if titles is not None and gold is not None:
         raise TypeError("Pass titles or gold, not both: gold labels are made from the titles.")
@@ -77,7 +80,7 @@ def compare(
         check_titles(titles, texts)
     if titles is not None or gold is not None:
         wordnet()  # Fail before the work, not after it.
-    scene = stage(read_model(model), texts, **reading)
+    scene = stage(read_model(model), texts, corpus=corpus, language=language, tokenizer=tokenizer)
     if titles is not None:
         gold = gold_in(scene, titles)
     elif gold is not None:
@@ -110,13 +113,13 @@ def compare(
     return table
 
 
-def _plans(methods: Any, candidates: Any, quotes: bool) -> dict[str, Plan]:
+def _plans(methods: Any, candidates: Any, alternatives: int, quotes: bool) -> dict[str, Plan]:
     if isinstance(methods, str) or not hasattr(methods, "__iter__"):
         methods = [methods]
     named = methods.items() if isinstance(methods, Mapping) else [(None, one) for one in methods]
     plans = {}
     for name, method in named:
-        plan = Plan.of(method, candidates, quotes=quotes)
+        plan = Plan.of(method, candidates, None, alternatives, quotes)
         name = plan.method.name if name is None else name
         if name in plans:
             raise ValueError(f"Two methods are called {name!r}. Pass a dict from name to method.")

@@ -16,10 +16,18 @@ from topiclabel_plugins.corpus.reading import check_collection, read_texts
 from topiclabel_plugins.corpus.word_classes import Tag
 from topiclabel_plugins.methods.cosines import MaxEntropy, check_max_entropy, entropies, too_diffuse
 from topiclabel_plugins.scene import Scene
-from topiclabel_plugins.staging import read_model, stage
+from topiclabel_plugins.staging import Tokenizer, read_model, stage
 
 
-def gold_labels(model: Any, texts: Any, titles: Any, **reading: Any) -> dict[TopicId, str]:
+def gold_labels(
+    model: Any,
+    texts: Any,
+    titles: Any,
+    *,
+    corpus: Any = None,
+    language: str | None = None,
+    tokenizer: Tokenizer | None = None,
+) -> dict[TopicId, str]:
     """Take a reference label for each topic from the titles of the texts that it leads.
 
     The label is the chunk of those titles whose words are the most frequent in them, added up.
@@ -30,8 +38,8 @@ def gold_labels(model: Any, texts: Any, titles: Any, **reading: Any) -> dict[Top
         As for ``label_topics``.
     titles : iterable of str
         One for each text. None or NaN stands for a missing one.
-    **reading
-        ``corpus``, ``language`` and ``tokenizer``, as for ``label_topics``.
+    corpus, language, tokenizer
+        As for ``label_topics``.
 
     Returns
     -------
@@ -47,7 +55,10 @@ def gold_labels(model: Any, texts: Any, titles: Any, **reading: Any) -> dict[Top
     {0: 'Space shuttle'}
     """
     check_titles(titles, texts)
-    return gold_in(stage(read_model(model), texts, **reading), titles)
+    return gold_in(
+        stage(read_model(model), texts, corpus=corpus, language=language, tokenizer=tokenizer),
+        titles,
+    )
 
 
 def check_titles(titles: Any, texts: Any) -> None:

@@ -21,11 +21,6 @@ def lin_score(label: str, gold: str) -> float:
     ------
     LookupError
         If nltk lacks WordNet or its information content. Nothing is downloaded.
-
-    Examples
-    --------
-    >>> lin_score("Exchange rates", "Rate exchanged")  # doctest: +SKIP
-    1.0
     """
     for name, text in (("label", label), ("gold", gold)):
         if not isinstance(text, str):

@@ -13,7 +13,7 @@ from topiclabel_plugins.labelling import Plan, label_scene
 from topiclabel_plugins.progress import Progress
 from topiclabel_plugins.selection import label_keys
 from topiclabel_plugins.slices import with_own_words
-from topiclabel_plugins.staging import read_model, stage
+from topiclabel_plugins.staging import Tokenizer, read_model, stage
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +31,9 @@ def stability(
     distinct: bool | None = None,
     quotes: bool = True,
     progress: bool | None = None,
-    **reading: Any,
+    corpus: Any = None,
+    language: str | None = None,
+    tokenizer: Tokenizer | None = None,
 ) -> "pd.DataFrame":
     """Label a model again from random parts of its texts, and report how often each label returns.
 
@@ -49,8 +51,8 @@ def stability(
         much as bootstrap samples do, and make no phrase recur by repeating a text.
     seed : int, default 0
         Fixes the samples.
-    **reading
-        ``corpus``, ``language`` and ``tokenizer``, as for ``label_topics``.
+    corpus, language, tokenizer
+        As for ``label_topics``.
 
     Returns
     -------
@@ -71,7 +73,7 @@ def stability(
     check_count("rounds", rounds)
     check_count("seed", seed, 0)
     check_number("share", share, 0.01, 1)
-    scene = stage(read_model(model), texts, **reading)
+    scene = stage(read_model(model), texts, corpus=corpus, language=language, tokenizer=tokenizer)
     if not scene.has_texts:
         raise ValueError("This model does not keep its documents. Pass the texts.")
     topics = [p for p, topic in enumerate(scene.ids) if topic not in scene.fitted.fixed_labels]

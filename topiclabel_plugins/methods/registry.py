@@ -4,6 +4,8 @@ from dataclasses import fields, is_dataclass
 from importlib import import_module
 from typing import Any
 
+import numpy as np
+
 from topiclabel_plugins.methods.base import Method
 
 # Each name's module, class and settings. A module is imported only when its method is asked for.
@@ -46,6 +48,7 @@ def settings_of(method: Method) -> dict[str, Any]:
     if not is_dataclass(method):
         return {}
     values = {field.name: getattr(method, field.name) for field in fields(method) if field.repr}
+    values = {name: v.item() if isinstance(v, np.generic) else v for name, v in values.items()}
     return {
         name: value if isinstance(value, str | int | float | None) else type(value).__name__
         for name, value in values.items()

@@ -70,10 +70,17 @@ class WordVectors:
     distinct: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
-        check_choice("kind", self.kind, ["skip-gram", "cbow", "pmi"])
-        check_count("size", self.size)
-        check_count("window", self.window)
-        check_count("seed", self.seed, 0)
+        if self.vectors is None:
+            check_choice("kind", self.kind, ["skip-gram", "cbow", "pmi"])
+        if self.vectors is None and self.kind != "pmi":
+            check_count("size", self.size)
+            check_count("window", self.window)
+            check_count("seed", self.seed, 0)
+        else:
+            # Settings are recorded and cited, so those that have no effect are cleared.
+            unused = "top_words" if self.vectors is None else "kind"
+            for name in ("size", "window", "seed", unused):
+                object.__setattr__(self, name, None)
         if self.top_words is not None:
             check_count("top_words", self.top_words)
         check_max_entropy(self.max_entropy)
