@@ -81,8 +81,8 @@ def test_copies_of_a_topic_get_different_labels_and_are_weak():
 
 
 def test_two_unrelated_strands_are_named_and_marked():
-    cricket = "The cricket match had a wicket, a bowler, a bat, a ball."
-    baking = "The bread recipe had the flour, the yeast, the oven, the salt."
+    cricket = "The cricket match had a wicket and a bowler."
+    baking = "The bread recipe had the flour, the yeast."
     labels = label_clusters(
         [cricket, baking] * 10 + ["An exchange rate fell."] * 60, [0] * 20 + [1] * 60
     )

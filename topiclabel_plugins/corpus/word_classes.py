@@ -224,7 +224,7 @@ def _context_rules() -> np.ndarray:
         ([*determiners, Tag.PREPOSITION], [Tag.VERB], anything, Tag.NOUN),
         ([Tag.ARTICLE, Tag.LINK, Tag.PREPOSITION], [Tag.PARTICIPLE], NOUNS, Tag.ADJECTIVE),
         ([Tag.ARTICLE], [Tag.PARTICIPLE], [Tag.ADJECTIVE], Tag.ADJECTIVE),
-        ([Tag.NOUN], [Tag.VERB], ends, Tag.NOUN),
+        ([Tag.NOUN], [Tag.VERB], [*ends, Tag.FUNCTION, Tag.PARTICIPLE], Tag.NOUN),
         ([Tag.ADJECTIVE, Tag.GENITIVE, Tag.LINK], [Tag.FINITE], anything, Tag.PLURAL),
         ([*determiners, Tag.NOUN, Tag.PREPOSITION], [Tag.GERUND], ends, Tag.NOUN),
         ([Tag.ADJECTIVE, Tag.ARTICLE], [Tag.GERUND], [Tag.PREPOSITION], Tag.NOUN),
