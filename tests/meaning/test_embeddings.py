@@ -35,7 +35,7 @@ def test_the_consensus_gives_each_phrases_expected_cosine():
     phrases, (joined, texts) = (encoders.unit_length(rng.normal(size=(n, 8))) for n in (5, 2))
     scores = rng.normal(size=5)
     choices = [Choice("", score) for score in scores]
-    meaning = Meaning(choices, phrases, [], phrases[:0], joined, texts, joined, 0.0)
+    meaning = Meaning(choices, phrases, [], phrases[:0], joined, texts, np.zeros(8), 0.0)
     odds = [
         np.exp(0.7 * s + 4 * p @ (joined + texts)) for s, p in zip(scores, phrases, strict=True)
     ]
@@ -79,9 +79,8 @@ def test_a_long_codebook_is_ranked_in_blocks(clusters, monkeypatch):
 
 def test_names_and_found_phrases_compete():
     model, texts = models.fit("tomotopy.LDAModel"), models.texts()
-    labels = label_topics(
-        model, texts, method="embeddings", candidates=[["Israeli-Palestinian conflict"], Ngrams()]
-    )
+    mixed = [["Israeli-Palestinian conflict"], Ngrams()]
+    labels = label_topics(model, texts, method="embeddings", candidates=mixed, alternatives=10)
     offered = {choice.text for topic in labels for choice in labels.ranked(topic)}
     assert "Israeli-Palestinian conflict" in offered
     assert len(offered) > len(labels)

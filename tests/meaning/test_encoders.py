@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
-from topiclabel_plugins import Embeddings, label_clusters
+from topiclabel_plugins import Embeddings, LabelWarning, label_clusters
 from topiclabel_plugins.methods import encoders
 from topiclabel_plugins.progress import Progress
 
@@ -96,6 +96,17 @@ def test_a_model_that_cannot_be_fetched_is_named(monkeypatch):
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(OSError, match="no local copy of the encoder nobody/nothing"):
         encoders.load("nobody/nothing")
+
+
+def test_offline_the_same_model_in_torchs_format_will_do(monkeypatch, clusters):
+    huggingface_hub.snapshot_download(
+        "sentence-transformers/all-MiniLM-L6-v2", allow_patterns=["*.json", "model.safetensors"]
+    )
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(encoders, "ENGLISH", "nobody/nothing")
+    with pytest.warns(LabelWarning, match="all-MiniLM-L6-v2 is used"):
+        labels = label_clusters(*clusters, method="embeddings", candidates=["Sports", "Finance"])
+    assert labels["sport"] == "Sports"
 
 
 def test_a_local_copy_needs_neither_the_network_nor_torch(hub_copy):

@@ -21,6 +21,9 @@ def rank_names(
     candidates: Candidates, topics: Mapping[int, Meaning], encode: Encode, depth: int
 ) -> dict[int, Ranking]:
     """Rank the candidates that have names, a block at a time, so that any number fit in memory."""
+    if not topics:
+        return {}
+    origin = next(iter(topics.values())).origin
     scene, numbers = candidates.scene, np.array(sorted(candidates.names), int)
     stems = binary(candidates.units @ scene.profiles.stems)
     sizes = np.array([len(candidates.names[n].split()) for n in numbers.tolist()])
@@ -28,6 +31,7 @@ def rank_names(
     for start in range(0, len(numbers), _NAMES_AT_A_TIME):
         block = numbers[start : start + _NAMES_AT_A_TIME]
         vectors = unit_vectors(encode, [candidates.names[n] for n in block], scene.progress)
+        vectors = unit_length(vectors - origin)
         own = stems[block]
         for topic, meaning in topics.items():
             top = np.zeros(own.shape[1], np.float32)

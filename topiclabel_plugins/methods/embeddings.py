@@ -26,17 +26,8 @@ from topiclabel_plugins.methods.meanings import (
 from topiclabel_plugins.scene import Scene
 
 # Fitted by benchmarks/fit_meaning.py.
-WEIGHTS = {
-    "consensus": 1.0,
-    "words": 0.05,
-    "texts": 0.6,
-    "breadth": 0.3,
-    "default": 0.01,
-    "length": -0.02,
-    "abstract": 0.04,
-    "name": -0.03,
-}
-SHORTLIST = 30
+WEIGHTS = {"consensus": 1.0, "texts": 0.36, "default": 0.07}
+SHORTLIST = 24
 OWN = "own"
 
 
@@ -85,20 +76,21 @@ class Embeddings:
         scene = request.scene.sample
         encode, is_local = self._encoder(scene)
         default = shortlisted(replace(request, source=None))
-        is_short, is_given = has_short_texts(scene), request.source is not None
+        is_given = request.source is not None
         # An encoder of the user's may send what it is given to a server.
         may_quote = scene.has_texts and scene.corpus.kind != "bags" and (request.quotes or is_local)
         topics = meanings(
             scene,
             {topic: ranking.choices for topic, ranking in default.items()},
             encode,
-            texts=may_quote and (is_short or is_given),
-            each_word=is_given,
+            # A long text's opening tells which name fits, but pulls found phrases towards details.
+            texts=may_quote and (is_given or has_short_texts(scene)),
+            for_names=is_given,
         )
         if is_given:
             return {**default, **rank_names(_named(request), topics, encode, request.depth)}
         return {
-            topic: replace(ranking, choices=_reranked(topics[topic], scene, is_short))
+            topic: replace(ranking, choices=_reranked(topics[topic]))
             if topic in topics and ranking.choices
             else ranking
             for topic, ranking in default.items()
@@ -107,8 +99,7 @@ class Embeddings:
     def _encoder(self, scene: Scene) -> tuple[encoders.Encode, bool]:
         """Return the encoder, and whether it is known to run in this process."""
         if self.model is None:
-            is_english = scene.language.code == "en"
-            return encoders.load(encoders.ENGLISH if is_english else encoders.MULTILINGUAL), True
+            return encoders.default_for(scene.language.code), True
         if not isinstance(self.model, str | os.PathLike):
             return encoders.as_encoder(self.model), False
         if self.model != OWN:
@@ -128,9 +119,9 @@ def shortlisted(request: Request) -> dict[int, Ranking]:
     return {t: replace(ranking, choices=ranking.choices[:size]) for t, ranking in rankings.items()}
 
 
-def _reranked(meaning: Meaning, scene: Scene, is_short: bool) -> list[Choice]:
+def _reranked(meaning: Meaning) -> list[Choice]:
     weights = np.array([WEIGHTS[name] for name in SIGNALS])
-    scores = (signals(meaning, scene, is_short) @ weights).round(4)
+    scores = (signals(meaning) @ weights).round(4)
     order = best(scores, len(scores)).tolist()
     return [Choice(meaning.choices[place].text, float(scores[place])) for place in order]
 

@@ -12,13 +12,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from topiclabel_adapters.notices import require
+from topiclabel_adapters.notices import require, warn
 from topiclabel_plugins.arrays import in_threads, ratio
 from topiclabel_plugins.progress import Progress
 
 Encode = Callable[[Sequence[str]], Any]
 
 ENGLISH = "Xenova/all-MiniLM-L6-v2"
+_ORIGINAL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # In order of preference: eight-bit weights are a quarter of the download, and twice as fast.
 _GRAPHS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
@@ -111,6 +112,20 @@ def unit_length(vectors: np.ndarray) -> np.ndarray:
     return vectors * ratio(1, np.linalg.norm(vectors, axis=-1, keepdims=True))
 
 
+def default_for(language: str | None) -> Encode:
+    """Load the default encoder for a language."""
+    if language != "en":
+        return load(MULTILINGUAL)
+    try:
+        return load(ENGLISH)
+    except OSError:
+        # BERTopic's users have the same model in another format.
+        if not (folder := _local_copy(require("huggingface_hub", "embeddings"), _ORIGINAL)):
+            raise
+    warn(f"{ENGLISH} could not be loaded, so {_ORIGINAL} is used. A few labels may differ.")
+    return load(folder)
+
+
 def load(model: str | os.PathLike[str]) -> Encode:
     """Load an encoder from a folder or else by its name on the hub."""
     folder = Path(model).expanduser()
@@ -120,8 +135,8 @@ def load(model: str | os.PathLike[str]) -> Encode:
         if _has_weights(folder):
             return _with_torch(str(folder))
         raise FileNotFoundError(
-            f"{folder} holds no encoder. It needs {_TOKENIZER} with model.onnx or "
-            "onnx/model.onnx, or a model that sentence-transformers saved."
+            f"{folder} holds no encoder. It needs {_TOKENIZER} with model.onnx or onnx/model.onnx "
+            "(pooled by the mean or the first token), or a model that sentence-transformers saved."
         )
     if not isinstance(model, str) or model.startswith((".", "/", "~")) or model.count("/") > 1:
         raise FileNotFoundError(f"There is no folder {folder}. Pass the folder of an encoder.")

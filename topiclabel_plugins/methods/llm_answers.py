@@ -139,7 +139,7 @@ class Grounds:
         if not scene.has_texts:
             return False
         numbers, holders = self._texts_by_stem
-        members = self._members[[topic]].indices
+        members = scene.texts_of(topic)[0]
         for stem in key & numbers.keys():
             texts = holders[[numbers[stem]]].indices
             inside = np.isin(texts, members).sum()
@@ -147,10 +147,6 @@ class Grounds:
             if inside >= 1 + (len(members) > 20) and inside / len(members) >= _LIFT * rest:
                 return True
         return False
-
-    @cached_property
-    def _members(self) -> sparse.csr_array:
-        return self._scene.members.T.tocsr()
 
     @cached_property
     def _texts_by_stem(self) -> tuple[dict[str, int], sparse.csr_array]:

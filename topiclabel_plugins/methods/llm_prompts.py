@@ -7,9 +7,8 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from topiclabel_plugins.arrays import best, binary, dense, normalised, with_data
+from topiclabel_plugins.arrays import best, binary, dense
 from topiclabel_plugins.evidence import quote_at
 from topiclabel_plugins.methods.base import Ranking, Request
 from topiclabel_plugins.scene import Scene
@@ -58,10 +57,9 @@ def briefs(
 ) -> dict[int, Brief]:
     """Gather the facts about each topic that has words."""
     scene = request.scene.sample
-    profiles = normalised(with_data(scene.top, np.sqrt(scene.top.data)), 2)
+    profiles = scene.profiles.by_phi
     columns = profiles.T.tocsr()
     may_quote = request.quotes and scene.has_texts and scene.corpus.kind != "bags"
-    members = scene.members.T.tocsr() if may_quote else None
 
     def words(topic: int, count: int) -> list[str]:
         return [word for word, _ in scene.top_words(topic, count)]
@@ -77,17 +75,18 @@ def briefs(
             for other in best(np.where(likeness > 0, likeness, -np.inf), _NEIGHBOURS).tolist()
         ]
         phrases = [] if names else [c.text for c in shortlist[topic].choices[:PHRASES]]
-        quotes = [] if members is None else _varied_quotes(scene, topic, members[[topic]])
+        quotes = _varied_quotes(scene, topic) if may_quote else []
         found[topic] = Brief(own, phrases, quotes, neighbours, names.get(topic, ()))
     return found
 
 
-def _varied_quotes(scene: Scene, topic: int, members: sparse.csr_array) -> list[str]:
+def _varied_quotes(scene: Scene, topic: int) -> list[str]:
     """Quote typical texts, each where it has most of the top words that are not yet quoted."""
     corpus = scene.corpus
     units, weights = scene.top_units(topic, 30)
     weights = np.sqrt(weights)
-    texts = members.indices[best(members.data, _TEXTS_TO_QUOTE_FROM)]
+    members, typicality = scene.texts_of(topic)
+    texts = members[best(typicality, _TEXTS_TO_QUOTE_FROM)]
     held = dense(binary(scene.counts[texts][:, units]))
     quotes: list[str] = []
     for _ in range(min(_QUOTES, len(texts))):

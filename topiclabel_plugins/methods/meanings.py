@@ -7,17 +7,19 @@ from itertools import chain
 import numpy as np
 
 from topiclabel_plugins.arrays import best, row_of
-from topiclabel_plugins.corpus import english
 from topiclabel_plugins.corpus.tokens import without_tags
 from topiclabel_plugins.labels.records import Choice
 from topiclabel_plugins.methods.encoders import Encode, unit_length, unit_vectors
+from topiclabel_plugins.progress import Progress
 from topiclabel_plugins.scene import Scene
 
-SIGNALS = ("consensus", "words", "texts", "breadth", "default", "length", "abstract", "name")
-_WORDS, _TEXTS, _OPENING, _SHORT_TEXT, _CORPUS_WORDS = 10, 10, 24, 40, 200
+SIGNALS = ("consensus", "texts", "default")
+_WORDS, _TEXTS, _OPENING, _SHORT_TEXT = 10, 10, 24, 40
 # How much the default's score, and nearness to the topic, count towards a phrase's vote.
 _TRUST, _NEARNESS = 0.7, 4.0
-# Encoders differ in how alike they find unrelated texts. These words show where that level is.
+# Encoders put all texts to one side, where vague words lie near to everything. Vectors are moved
+# most of the way back, by the centre of some words that have nothing in common.
+_CENTRING = 0.7
 _UNRELATED = (
     "spoon ladder pillow Tuesday purple envelope whisper seventeen corridor candle sock hinge"
 )
@@ -35,8 +37,8 @@ class Meaning:
         Its most telling words, a vector for each, and one for them all as a single text.
     texts
         The centre of the openings of some of its texts.
-    corpus
-        The centre of all the topics' main words.
+    origin
+        What was taken from each of the encoder's vectors.
     floor
         The cosine that this topic has with anything at all.
     """
@@ -47,7 +49,7 @@ class Meaning:
     each_word: np.ndarray
     joined: np.ndarray
     texts: np.ndarray
-    corpus: np.ndarray
+    origin: np.ndarray
     floor: float
 
     def likeness(self, vectors: np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -80,38 +82,39 @@ def meanings(
     encode: Encode,
     *,
     texts: bool,
-    each_word: bool,
+    for_names: bool,
 ) -> dict[int, Meaning]:
-    """Encode each topic that has words. ``texts`` and ``each_word`` ask for those parts."""
-    words = {t: own for t in shortlists if (own := _telling_words(scene, t, _WORDS))}
+    """Encode each topic that has words: on request with its texts, and all that names need."""
+    words = {t: own for t in shortlists if (own := _telling_words(scene, t))}
     if not words:
         return {}
-    large = best(scene.shares, _CORPUS_WORDS).tolist()
-    common = [w for t in large for w in _telling_words(scene, t, _CORPUS_WORDS // len(large))]
-    parts = [common, _UNRELATED.split()]
+    parts: list[list[str]] = []
     for topic, own in words.items():
         phrases = [choice.text for choice in shortlists[topic]]
         openings = _openings(scene, topic) if texts else []
-        parts += [phrases, own if each_word else [], [", ".join(own)], openings]
-    vectors = unit_vectors(encode, list(chain(*parts)), scene.progress)
+        parts += [phrases, own if for_names else [], [", ".join(own)], openings]
+    unrelated = unit_vectors(encode, _UNRELATED.split(), Progress())
+    # The default's English phrases are seldom vague, and among them the broader is the better.
+    origin = _CENTRING * (for_names or scene.language.code != "en") * unrelated.mean(axis=0)
+    unrelated = unit_length(unrelated - origin)
+    vectors = unit_length(unit_vectors(encode, list(chain(*parts)), scene.progress) - origin)
     found = iter(np.split(vectors, np.cumsum([len(part) for part in parts])))
-    corpus, unrelated = unit_length(next(found).sum(axis=0)), next(found)
     result = {}
     for topic, own in words.items():
         labels, single, (joined,), opened = next(found), next(found), next(found), next(found)
         centre, floor = unit_length(opened.sum(axis=0)), min(0.99, (unrelated @ joined).mean())
         result[topic] = Meaning(
-            shortlists[topic], labels, own, single, joined, centre, corpus, float(floor)
+            shortlists[topic], labels, own, single, joined, centre, origin, float(floor)
         )
     return result
 
 
-def _telling_words(scene: Scene, topic: int, count: int) -> list[str]:
+def _telling_words(scene: Scene, topic: int) -> list[str]:
     """Return the topic's likeliest words, without those that every topic has."""
-    units, _ = scene.top_units(topic, 3 * count)
+    units, _ = scene.top_units(topic, 3 * _WORDS)
     stems = scene.profiles.stems.indices[units]
     weights = row_of(scene.profiles.by_phi, topic)[stems]
-    return [scene.spell(unit) for unit in units[best(weights, count)].tolist()]
+    return [scene.spell(unit) for unit in units[best(weights, _WORDS)].tolist()]
 
 
 def _openings(scene: Scene, topic: int) -> list[str]:
@@ -124,21 +127,12 @@ def _openings(scene: Scene, topic: int) -> list[str]:
     return [without_tags(corpus.written(start, stop))[:400].strip() for start, stop in spans]
 
 
-def signals(meaning: Meaning, scene: Scene, is_short: bool) -> np.ndarray:
+def signals(meaning: Meaning) -> np.ndarray:
     """Return phrases × ``SIGNALS``."""
-    labels = [choice.text for choice in meaning.choices]
     scores = np.array([choice.score for choice in meaning.choices])
-    split = [label.split() for label in labels]
-    # Short texts tend to be requests, whose names are longer and more concrete than subjects'.
-    is_subject = scene.language.code == "en" and not is_short
     columns = {
         "consensus": meaning.likeness(meaning.phrases, meaning.consensus),
-        "words": meaning.likeness(meaning.phrases, meaning.joined),
         "texts": meaning.likeness(meaning.phrases, meaning.texts) * meaning.texts.any(),
-        "breadth": meaning.likeness(meaning.phrases, meaning.corpus),
         "default": scores - scores.max(),
-        "length": [is_subject * len(words) for words in split],
-        "abstract": [is_subject and label.endswith(english.ABSTRACT_ENDINGS) for label in labels],
-        "name": [is_subject and any(word.istitle() for word in words[1:]) for words in split],
     }
-    return np.array([columns[name] for name in SIGNALS], float).T
+    return np.column_stack([columns[name] for name in SIGNALS])
