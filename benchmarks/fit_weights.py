@@ -55,15 +55,25 @@ def fitted(rows, used):
     share = np.array([(1 if c in CORPORA else 0.5) / corpora.count(c) for c in corpora])
     share *= [c.max() ** 2 for c in cosines]
 
-    def loss(weights):
+    def loss(weights, bonuses):
         total, slope = PENALTY * weights @ weights, 2 * PENALTY * weights
-        for x, target, part in zip(signals, targets, share / share.sum(), strict=True):
-            logs = log_softmax(x @ (weights / scale))
+        for x, bonus, target, part in zip(
+            signals, bonuses, targets, share / share.sum(), strict=True
+        ):
+            logs = log_softmax(x @ (weights / scale) + bonus)
             total -= part * target @ logs
             slope = slope + part * (np.exp(logs) - target) @ x / scale
         return total, slope
 
-    return minimize(loss, np.zeros(len(SIGNALS)), jac=True, method="L-BFGS-B", tol=1e-5).x / scale
+    # The bonus for agreement depends on the weights, so the two are worked out in turn.
+    weights = np.zeros(len(SIGNALS))
+    for _ in range(3):
+        now = weights / scale
+        bonuses = [
+            (scored(own, now, AGREEMENT) - scored(own, now, 0))[~own.flawed] for _, own, _ in rows
+        ]
+        weights = minimize(loss, weights, (bonuses,), jac=True, method="L-BFGS-B", tol=1e-5).x
+    return weights / scale
 
 
 def held_out(rows, used):

@@ -66,9 +66,7 @@ def main():
     for name, figures in means.items():
         print(f"{name:12}", "  ".join(f"{figure:.3f}" for figure in np.mean(figures, axis=0)))
     for (name, weak), closes in sorted(by_weakness.items()):
-        print(
-            f"{name}, {'weak' if weak else 'not weak'}: close {np.mean(closes):.3f} on {len(closes)}"
-        )
+        print(f"{name}, weak={weak}: close {np.mean(closes):.3f} on {len(closes)} topics")
 
 
 if __name__ == "__main__":

@@ -107,7 +107,8 @@ def main():
         + "|"
     )
     for work, host, corpus, topics in WORK:
-        row = f"| {work.split(',')[0]} | {host}, {'four corpora' if corpus == JOINED else corpus}, {topics} topics"
+        shown = "four corpora" if corpus == JOINED else corpus
+        row = f"| {work.split(',')[0]} | {host}, {shown}, {topics} topics"
         if args.only in row:
             first, best, name, peer = in_fresh_process(work, host, corpus, topics)
             print(

@@ -108,8 +108,8 @@ def label_topics(
         other = None if context is None else stage_context(scene, context, tokenizer)
         if not (other or scene).has_texts and candidates is None:
             warn(
-                "With no texts, labels come from the topics' top words alone. Pass the texts to get "
-                "whole phrases, capitals, shares and quotes: label_topics(model, texts)."
+                "With no texts, labels come from the topics' top words alone. Pass the texts to "
+                "get whole phrases, capitals, shares and quotes: label_topics(model, texts)."
             )
         current = fingerprints(scene.fitted)
         earlier = inherit(host, current, keep=keep, overwrite=overwrite, fitted=scene.fitted)
@@ -152,7 +152,7 @@ def label_clusters(texts: Any, assignments: Iterable[Any], **options: Any) -> To
     if texts is None:
         raise TypeError("texts is None. Pass the texts that were clustered.")
     ids, positions = groups(assignments, texts, "assignments")
-    fixed = {-1: "Outliers"} if -1 in ids and -2 not in ids else {}
+    fixed: dict[TopicId, str] = {-1: "Outliers"} if -1 in ids and -2 not in ids else {}
     clusters = Fitted(ids, clustering=Clustering(positions), fixed_labels=fixed)
     return label_topics(clusters, texts, **options)
 

@@ -34,7 +34,7 @@ def gather(scene: Scene, labels: Mapping[int, str], quotes: bool) -> dict[int, E
         held = np.isin(texts, np.concatenate(holding))
         counted = scene.weights[texts]
         coverage = float(ratio(counted[held].sum(), counted.sum()))
-        passages = ()
+        passages: tuple[Quote, ...] = ()
         if quotes and scene.corpus.kind != "bags":
             passages = _quotes(found, rows, texts, weights, held)
         evidence[topic] = Evidence(round(coverage, 4), passages)

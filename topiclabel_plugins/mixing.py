@@ -10,7 +10,7 @@ from topiclabel_adapters.base import Fitted, Matrix, TokenLists
 from topiclabel_adapters.inference import fold_in
 from topiclabel_adapters.notices import warn
 from topiclabel_adapters.topics import row_blocks
-from topiclabel_plugins.arrays import binary, largest, leaders, pairs, row_numbers, runs
+from topiclabel_plugins.arrays import binary, dense, largest, leaders, pairs, row_numbers, runs
 from topiclabel_plugins.corpus import order_checks
 from topiclabel_plugins.corpus.alignment import align
 from topiclabel_plugins.corpus.record import PART_SIZE
@@ -139,9 +139,9 @@ def _infer(
 
 def _trimmed(blocks: Iterable[Matrix], count: int, topics: int) -> sparse.csr_array:
     def trim(block: Matrix) -> sparse.csr_array:
-        if count >= topics or (sparse.issparse(block) and block.nnz <= block.shape[0]):
+        if count >= topics or (not isinstance(block, np.ndarray) and block.nnz <= block.shape[0]):
             return sparse.csr_array(block, dtype=np.float32)
-        return largest(block if isinstance(block, np.ndarray) else block.toarray(), count)
+        return largest(dense(block), count)
 
     empty = sparse.csr_array((0, topics), dtype=np.float32)
     return sparse.vstack([empty, *map(trim, blocks)], format="csr", dtype=np.float32)

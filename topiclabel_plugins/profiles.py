@@ -34,7 +34,7 @@ class Profiles:
 
     @cached_property
     def by_phi(self) -> sparse.csr_array:
-        """Topics × stems, of length 1: each one's part in the topic's divergence from the corpus."""
+        """Topics × stems, of length 1: their parts in the topic's divergence from the corpus."""
         scene = self.scene
         topics = scene.top @ self.stems
         # Mixing in equal shares keeps a topic that leads no text in the background.
@@ -53,6 +53,8 @@ class Profiles:
     @cached_property
     def by_texts(self) -> sparse.csr_array:
         """Topics × stems, of length 1: the centre of the topic's texts in TF-IDF space."""
+        if not self.scene.has_texts:
+            return self.by_phi
         held = self.held
         frequency = np.bincount(held.indices, minlength=held.shape[1])
         rarity = np.log((held.shape[0] + 1) / frequency.clip(1)).astype(np.float32)

@@ -175,7 +175,7 @@ def _stage_clusters(
     tokenizer: Tokenizer | None,
     progress: Progress,
 ) -> Scene:
-    """φ is each cluster's word counts, without function words, numbers and the user's stop words."""
+    """φ is each cluster's counts of the words that say something."""
     clustering = fitted.clustering
     assert clustering is not None
     cutter = Cutter(lambda: _short_terms(clustering), tokenizer)

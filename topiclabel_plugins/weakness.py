@@ -13,16 +13,10 @@ _WORDS = 8
 _SETS = (np.arange(1 << _WORDS)[:, None] >> np.arange(_WORDS) & 1).astype(float)
 _HALVES = _SETS[(_SETS.sum(axis=1) >= 3) & (_SETS.sum(axis=1) <= _WORDS - 3)]
 
-# Cosines of profiles, normalised PMI between words, and shares of a topic's texts.
-_NEAR_COPY, _DIFFUSE, _LOOSE, _TIGHT, _APART, _FEW, _HARDLY_ANY = (
-    0.9,
-    0.5,
-    0.2,
-    0.25,
-    0.02,
-    0.12,
-    0.05,
-)
+_NEAR_COPY, _DIFFUSE = 0.9, 0.5  # Cosines of profiles.
+_TIGHT, _LOOSE, _APART = 0.25, 0.2, 0.02  # Normalised PMI between words.
+_MOST, _FEW, _HARDLY_ANY = 0.6, 0.12, 0.05  # Shares of a topic's texts.
+_LIGHT = english.VAGUE_WORDS | english.PLAIN_WORDS
 
 
 def weaknesses(
@@ -46,7 +40,8 @@ def weaknesses(
                 len(scene.corpus),
             )
             cohesion = links.sum() / (_WORDS * (_WORDS - 1))
-            if covered < 0.6 and (half := _split(links)) is not None:
+            is_partial = covered < _MOST or scene.language.conjunction in label
+            if is_partial and (half := _split(links)) is not None:
                 one, other = (
                     ", ".join(map(scene.spell, stems[side][:3])) for side in (half, ~half)
                 )
@@ -62,9 +57,6 @@ def weaknesses(
         if reason is not None:
             reasons[topic] = reason
     return reasons
-
-
-_LIGHT = english.VAGUE_WORDS | english.PLAIN_WORDS
 
 
 def _association(texts: list[np.ndarray], total: int) -> np.ndarray:

@@ -86,6 +86,18 @@ def test_a_request_loses_its_possessive():
     assert list(labels.values()) == ["Reset passcode", "Transfer declined"]
 
 
+def test_an_order_keeps_its_verb():
+    asks = [
+        "flip a coin",
+        "can you flip a coin",
+        "flip a coin for me",
+        "what time is it",
+        "the time please",
+        "is it time",
+    ]
+    assert list(label_clusters(asks * 5, [0, 0, 0, 1, 1, 1] * 5).values()) == ["Flip coin", "Time"]
+
+
 def test_no_phrase_crosses_punctuation():
     texts = ["Apples, pears. Plums; figs"] * 6 + ["The space shuttle flew"] * 6
     choices = label_clusters(texts, [0] * 6 + [1] * 6, alternatives=10).ranked(0)

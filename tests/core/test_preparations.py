@@ -138,3 +138,9 @@ def test_no_texts_says_what_they_would_add():
     with pytest.warns(LabelWarning, match="Pass the texts"):
         labels = label_topics(Topics([[5, 1, 0], [0, 1, 5]], ["new_york", "said", "cricket"]))
     assert list(labels.values()) == ["New York", "Cricket"]
+
+
+def test_removed_top_words_do_not_make_a_model_look_lemmatised():
+    texts = ["My card and account are new.", "Two cards, two accounts.", "A card for a card."] * 9
+    topics = Topics([[1, 1, 1]], ["cards", "accounts", "new"])
+    assert stage(read_model(topics), texts).tie.preparation == "plain"

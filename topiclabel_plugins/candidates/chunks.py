@@ -1,6 +1,6 @@
 """Candidates by chunking, as both papers have them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from scipy import sparse
 from topiclabel_plugins.arguments import check_choice, check_count
 from topiclabel_plugins.arrays import binary, largest, pairs, scramble
 from topiclabel_plugins.candidates.record import Candidates
-from topiclabel_plugins.candidates.spans import Grammar, Spans, find_spans
+from topiclabel_plugins.candidates.spans import Grammar, Moves, Spans, find_spans
 from topiclabel_plugins.candidates.tally import Tally
 from topiclabel_plugins.corpus.record import Corpus
 from topiclabel_plugins.corpus.tokens import PARAGRAPH
@@ -21,7 +21,7 @@ Tagger = Callable[[list[str]], Iterable[Any]]
 LONGEST = 6
 
 _ADJECTIVE = (Tag.ADJECTIVE,)
-_EITHER: dict[Sequence[Tag], str] = {NOUNS: "noun", _ADJECTIVE: "adjective"}
+_EITHER: Moves = {NOUNS: "noun", _ADJECTIVE: "adjective"}
 # <ADJ|NOUN>* <NOUN>, and for languages that put the adjective last, <NOUN> <ADJ|NOUN>*.
 _NOUN_LAST = Grammar({"adjective": _EITHER, "noun": _EITHER}, ends=["noun"])
 _NOUN_FIRST = Grammar(

@@ -5,21 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from topiclabel_plugins.candidates.record import Candidates
-from topiclabel_plugins.candidates.spans import Grammar, find_spans, frequent
+from topiclabel_plugins.candidates.spans import Grammar, Moves, find_spans, frequent
 from topiclabel_plugins.corpus.word_classes import Tag
 from topiclabel_plugins.scene import Scene
 
 _COMMON, _PLURAL, _NAME = (Tag.NOUN,), (Tag.PLURAL,), (Tag.NAME,)
 _ADJECTIVE, _GERUND = (Tag.ADJECTIVE,), (Tag.GERUND,)
-_FIRST = {_COMMON: "noun", _PLURAL: "plural", _NAME: "name"}
-_SECOND = {(Tag.NOUN, Tag.NAME): "second noun", _PLURAL: "end"}
-_LINKS = {(Tag.LINK, Tag.GENITIVE, Tag.AND): "link"}
+_FIRST: Moves = {_COMMON: "noun", _PLURAL: "plural", _NAME: "name"}
+_SECOND: Moves = {(Tag.NOUN, Tag.NAME): "second noun", _PLURAL: "end"}
+_LINKS: Moves = {(Tag.LINK, Tag.GENITIVE, Tag.AND): "link"}
 
 
 def _english(requests: bool) -> Grammar:
     """Noun phrases and, for short texts, "reset my passcode" and "card not working"."""
-    verbs = {(Tag.VERB,): "verb"} if requests else {}
-    outcomes = {(Tag.OUTCOME,): "end", (Tag.NOT,): "not"} if requests else {}
+    verbs: Moves = {(Tag.VERB,): "verb"} if requests else {}
+    outcomes: Moves = {(Tag.OUTCOME,): "end", (Tag.NOT,): "not"} if requests else {}
     return Grammar(
         {
             "start": {**_FIRST, _ADJECTIVE: "modifier", _GERUND: "gerund", **verbs},

@@ -11,7 +11,6 @@ from scipy import sparse
 from topiclabel_plugins.arrays import binary, offsets, pairs, ranges, row_of
 from topiclabel_plugins.candidates.spans import Spans
 from topiclabel_plugins.corpus.spelling import sentence_case, spell_phrase
-from topiclabel_plugins.corpus.word_classes import Tag
 from topiclabel_plugins.scene import Scene
 
 
@@ -109,9 +108,8 @@ class Candidates:
             return self.names[number]
         if number not in self._spellings:
             own = slice(self.edges[number], self.edges[number + 1])
-            starts, analysis = self.starts[own], self.scene.analysis
-            is_request = analysis.tags[starts[0]] in (Tag.VERB, Tag.GERUND)
-            self._spellings[number] = spell_phrase(analysis, starts, self.lengths[own], is_request)
+            spans = self.starts[own], self.lengths[own]
+            self._spellings[number] = spell_phrase(self.scene.analysis, *spans)
         return self._spellings[number]
 
     def text(self, number: int) -> str:

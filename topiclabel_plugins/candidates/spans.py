@@ -1,12 +1,14 @@
 """Finding runs of tokens that fit a grammar of word classes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from topiclabel_plugins.arrays import chain
 from topiclabel_plugins.corpus.word_classes import Tag
+
+Moves = Mapping[tuple[Tag, ...], str]
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Grammar:
 
     def __init__(
         self,
-        moves: Mapping[str, Mapping[Sequence[Tag], str]],
+        moves: Mapping[str, Moves],
         ends: Iterable[str],
         silent: Iterable[str] = (),
     ) -> None:

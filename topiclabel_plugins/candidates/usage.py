@@ -31,7 +31,9 @@ class Usage:
     is_abstract
         Whether it ends as the names of fields and activities do: "-tion", "-ics".
     is_fragment, is_filler
-        Whether it seldom stands without more words, and whether it names a mere time or amount.
+        Whether it seldom stands without more words, and whether it names a mere date or amount.
+    is_plain
+        Whether it has only words such as "time", which are filler unless a topic is all about them.
     """
 
     counts: np.ndarray
@@ -43,6 +45,7 @@ class Usage:
     is_abstract: np.ndarray
     is_fragment: np.ndarray
     is_filler: np.ndarray
+    is_plain: np.ndarray
 
     def __getitem__(self, chosen: np.ndarray) -> "Usage":
         return Usage(*(getattr(self, field.name)[chosen] for field in fields(self)))
@@ -80,8 +83,10 @@ def usage_of(candidates: Candidates) -> Usage:
     example = candidates.edges[found]
     at = ranges(firsts[example], candidates.lengths[example])
     owner = np.repeat(found, candidates.lengths[example])
-    owner, at = owner[tags[at] >= Tag.ADVERB], at[tags[at] >= Tag.ADVERB]
-    words = [scene.corpus.words[word] for word in word_ids[at].tolist()]
+    is_content = tags[at] >= Tag.ADVERB
+    owner, at = owner[is_content], at[is_content]
+    # By their lemmas, so that it does not matter which inflection happens to come first.
+    words = [scene.corpus.words[word] for word in scene.analysis.lemmas[word_ids[at]].tolist()]
     is_head, is_english = at == lasts[candidates.edges[owner]], scene.language.code == "en"
 
     def total(values: object) -> np.ndarray:
@@ -101,7 +106,7 @@ def usage_of(candidates: Candidates) -> Usage:
     plain = total([is_english and word in english.PLAIN_WORDS for word in words])
     # One character, or a scrap of a word, in a language whose words we cannot look up.
     is_scrap = (letters <= 3) & (is_name < 0.5) & (not is_english)
-    is_filler = (vague + plain == sizes) | ((vague > 0) & (is_name < 0.5)) | is_scrap
+    is_filler = is_scrap | ((vague > 0) & ((vague + plain == sizes) | (is_name < 0.5)))
     is_filler |= share(tags[firsts - 1] == Tag.NUMBER) * (is_name < 0.5) > 0.6
     is_fragment = is_bound & ((sizes > 1) | (is_name > 0.5))
     if scene.analysis.has_gaps:
@@ -126,4 +131,5 @@ def usage_of(candidates: Candidates) -> Usage:
         total(np.array(abstract, bool) & is_head) > 0,
         is_fragment & is_found,
         is_filler & is_found,
+        (plain == sizes) & is_found,
     )

@@ -60,7 +60,7 @@ class Analysis:
 
     @cached_property
     def has_gaps(self) -> bool:
-        """Whether function words were taken out, so that neighbours may not have been neighbours."""
+        """Whether function words were taken out, so that neighbours may not have been so."""
         counts = np.bincount(self.classes, self.corpus.typical_counts, len(Tag))
         is_thinned = counts[Tag.FUNCTION : Tag.ADVERB].sum() < 0.08 * counts[Tag.ADVERB :].sum()
         was_cleaned = self.corpus.kind == "tokens" or (

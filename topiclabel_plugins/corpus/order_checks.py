@@ -69,6 +69,8 @@ def check_keywords(counts: sparse.csr_array, keywords: sparse.csr_array, led: np
 def place(corpus: Corpus, clustering: Clustering) -> np.ndarray:
     """Return each text's cluster: as given if the texts are in order, or else where certain."""
     given = clustering.assignments
+    if clustering.assign is not None and corpus.kind == "text" and len(corpus) != len(given):
+        return clustering.assign([corpus.text(number) for number in range(len(corpus))])
     if clustering.occurs is None or clustering.analyzer is None or corpus.kind != "text":
         check_count(len(corpus), len(given))
         return given

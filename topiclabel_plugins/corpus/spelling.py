@@ -13,12 +13,10 @@ from topiclabel_plugins.corpus.word_classes import PARTICLES, Tag
 _EXAMPLES = 40
 _PLURAL_WINS = 0.1
 # A phrase is a name only if it is nearly always capitalised; titles capitalise anything at times.
-_LOWER_CASE_WINS = 0.25
+_LOWER_CASE_WINS = 0.35
 
 
-def spell_phrase(
-    analysis: Analysis, starts: np.ndarray, lengths: np.ndarray, drop_article: bool = False
-) -> str:
+def spell_phrase(analysis: Analysis, starts: np.ndarray, lengths: np.ndarray) -> str:
     """Return the usual spelling of a phrase, given where it occurs, with no sentence capital."""
     corpus, capitals = analysis.corpus, analysis.capitals
     step = 1 + len(starts) // _EXAMPLES
@@ -47,7 +45,8 @@ def spell_phrase(
 
     written = []
     for place, word in enumerate(wording):
-        if drop_article and place and analysis.classes[word] == Tag.ARTICLE:
+        # In English only a request has an article inside it: "reset my passcode".
+        if analysis.language.code == "en" and place == 1 and analysis.classes[word] == Tag.ARTICLE:
             continue
         forms = Counter((tokens[telling[:, place], place] >> 1).tolist())
         spelling = _commonest(forms, analysis, word) if forms else spell_word(analysis, word)
@@ -67,7 +66,8 @@ def _commonest(forms: Counter[int], analysis: Analysis, word: int) -> str:
     corpus = analysis.corpus
     spellings = {corpus.forms[form]: count for form, count in forms.most_common()}
     commonest, lower = next(iter(spellings)), corpus.words[word]
-    if spellings.get(lower, 0) >= _LOWER_CASE_WINS * forms.total() and lower != "us":
+    is_name = analysis.capitals.share[word] > 0.5
+    if spellings.get(lower, 0) >= _LOWER_CASE_WINS * forms.total() and not is_name:
         return lower
     if commonest.isupper() and analysis.capitals.upper_share[word] < 0.3:
         return spell_word(analysis, word)

@@ -131,6 +131,8 @@ def work_out_tie(
     content = [i for i in common if corpus.words[i].isalpha()]
     content = [i for i in content if corpus.words[i] not in language.stop_words] or content
     words, counts = [corpus.words[i] for i in content], corpus.word_counts[content]
+    # The very commonest words are often removed, so they must not outvote the rest.
+    counts = counts.clip(max=counts[min(30, len(counts) - 1)] if content else None, min=0)
 
     def reach(tie: Tie) -> float:
         return float(counts[tie.positions(words) >= 0].sum() / max(1, counts.sum()))
@@ -174,8 +176,9 @@ class _Lemmas:
 
     def __call__(self, words: Sequence[str]) -> list[str]:
         index, stems = self._vocabulary.index, self._language.stems(words)
+        # A lemma is no longer than its word: a model that dropped "card" may still have "cards".
         return [
-            word if word in index else self._by_stem.get(stem, word)
+            word if word in index else min(self._by_stem.get(stem, word), word, key=len)
             for word, stem in zip(words, stems, strict=True)
         ]
 

@@ -221,6 +221,7 @@ def _context_rules() -> np.ndarray:
     ends = [Tag.BREAK, Tag.LINK, Tag.BE, Tag.AND, Tag.FINITE]
     for before, own, after, becomes in (
         ([Tag.BEFORE_VERB], [Tag.NOUN, Tag.ADJECTIVE], [Tag.ARTICLE], Tag.VERB),
+        ([Tag.BREAK], [Tag.NOUN, Tag.ADJECTIVE], [Tag.ARTICLE], Tag.VERB),
         ([*determiners, Tag.PREPOSITION], [Tag.VERB], anything, Tag.NOUN),
         ([Tag.ARTICLE, Tag.LINK, Tag.PREPOSITION], [Tag.PARTICIPLE], NOUNS, Tag.ADJECTIVE),
         ([Tag.ARTICLE], [Tag.PARTICIPLE], [Tag.ADJECTIVE], Tag.ADJECTIVE),

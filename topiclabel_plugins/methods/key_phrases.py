@@ -16,19 +16,18 @@ from topiclabel_plugins.methods.key_signals import SIGNALS, Shortlist, shortlist
 
 # Fitted by benchmarks/fit_weights.py.
 WEIGHTS = {
-    "topic_fit": 0.11,
-    "weakest_word": 0.4,
-    "text_fit": 1.11,
-    "in_openings": 2.34,
-    "rarity": -1.91,
-    "repetition": 0.22,
-    "single_word": -0.37,
-    "letters": 0.77,
-    "name": -0.36,
-    "abstract": 0.5,
-    "nesting": -0.56,
+    "weakest_word": 0.38,
+    "text_fit": 1.08,
+    "in_openings": 2.39,
+    "rarity": -1.99,
+    "repetition": 0.26,
+    "single_word": -0.46,
+    "letters": 0.71,
+    "name": -0.41,
+    "abstract": 0.38,
+    "nesting": -0.6,
 }
-AGREEMENT = 2.0
+AGREEMENT = 1.0
 _FLAW = 3.0
 # A second strand scores nearly as well as the first, and has texts that the first is not in.
 _CLOSE, _OWN_TEXTS = 0.3, 0.2
@@ -65,7 +64,7 @@ class KeyPhrases:
             ]
             if own and (both := _two_strands(candidates, shortlist, scores, order)):
                 choices.insert(0, both)
-            fits = own or not choices or shortlist.signals[order[0], 0] > np.log(0.05)
+            fits = own or not choices or shortlist.text_fit[order[0]] > 0.05
             rankings[shortlist.topic] = Ranking(choices, None if fits else NO_FIT)
         return rankings
 

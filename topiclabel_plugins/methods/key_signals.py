@@ -12,7 +12,6 @@ from topiclabel_plugins.candidates.usage import Usage, usage_of
 from topiclabel_plugins.profiles import Profiles
 
 SIGNALS = (
-    "topic_fit",
     "weakest_word",
     "text_fit",
     "in_openings",
@@ -49,6 +48,11 @@ class Shortlist:
     overlap: np.ndarray
     flawed: np.ndarray
 
+    @property
+    def text_fit(self) -> np.ndarray:
+        """How much of the topic's texts' profile each candidate's words make up."""
+        return np.exp(self.signals[:, SIGNALS.index("text_fit")])
+
 
 def shortlists(
     candidates: Candidates, topics: Sequence[int], *, only_held: bool
@@ -76,6 +80,7 @@ def shortlists(
         early = ratio(row_of(in_openings, topic)[numbers], sizes[topic])
         signals = _signals(scene.profiles, topic, stems[numbers], early, usage[numbers])
         flawed = usage.is_fragment[numbers] | usage.is_filler[numbers]
+        flawed |= usage.is_plain[numbers] & (signals[:, SIGNALS.index("text_fit")] < np.log(0.6))
         lists.append(Shortlist(topic, numbers, signals, _overlap(stems[numbers]), flawed))
     return candidates, lists
 
@@ -83,7 +88,7 @@ def shortlists(
 def _likeliest(
     candidates: Candidates, topics: Sequence[int], members: sparse.csr_array, only_held: bool
 ) -> Iterator[np.ndarray]:
-    """Shortlist by what is cheap: the weight of the words, and how the phrase keeps to the topic."""
+    """Shortlist by what is cheap: the words' weight, and how the phrase keeps to the topic."""
     profiles = candidates.scene.profiles
     stems = _padded(binary(candidates.units @ profiles.stems))
     sizes, spread = (stems >= 0).sum(axis=1).clip(1), np.diff(candidates.documents.indptr) + 1
@@ -106,7 +111,6 @@ def _signals(
 ) -> np.ndarray:
     by_phi = _weights(profiles.by_phi, topic)[stems]
     columns = {
-        "topic_fit": np.log(by_phi.sum(axis=1) + _FLOOR),
         "weakest_word": np.log(np.where(stems >= 0, by_phi, by_phi[:, :1]).min(axis=1) + _FLOOR),
         "text_fit": np.log(_weights(profiles.by_texts, topic)[stems].sum(axis=1) + _FLOOR),
         "in_openings": np.sqrt(early),

@@ -37,14 +37,15 @@ def as_method(method: Any) -> Method:
     if isinstance(method, str) and method in plug_ins:
         loaded = plug_ins[method].load()
         return as_method(loaded() if isinstance(loaded, type) else loaded)
+    known = ", ".join(map(repr, [*BUILT_IN, *plug_ins]))
     raise ValueError(
-        f"method={method!r} is not known. Pass one of {', '.join(map(repr, [*BUILT_IN, *plug_ins]))}, "
+        f"method={method!r} is not known. Pass one of {known}, "
         "or an object with settings, such as FirstOrder(mu=0.5)."
     )
 
 
 def settings_of(method: Method) -> dict[str, Any]:
-    """Return a method's settings as JSON's types. Fields left out of its repr are never recorded."""
+    """Return a method's settings as JSON's types. Fields not in its repr are left out."""
     if not is_dataclass(method):
         return {}
     values = {field.name: getattr(method, field.name) for field in fields(method) if field.repr}
