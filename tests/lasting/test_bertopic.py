@@ -155,7 +155,7 @@ def test_the_last_batch_of_an_online_model_is_enough():
 def test_an_online_model_assigns_the_texts_of_earlier_batches():
     model = online(whole=False)
     with pytest.raises(ValueError, match=r"partial_fit.*model\.topics_"):
-        ADAPTER.read(model).clustering.assign(TEXTS)
+        label_topics(model, TEXTS)
     expected = model.transform(TEXTS, embeddings())[0]
     model.embedding_model = Lookup()
     assert ADAPTER.read(model).clustering.assign(TEXTS[:50]).tolist() == list(expected[:50])
