@@ -186,6 +186,7 @@ def test_right_to_left_text_runs_right_to_left(show):
         expect(page.locator(part)).to_have_css("direction", "rtl")
 
 
+@pytest.mark.needs("pdftotext")
 def test_dark_on_screen_but_light_on_paper(show, tmp_path):
     page = show(ordinary())
     page.emulate_media(color_scheme="dark")

@@ -98,6 +98,7 @@ def typeset(engine, table, folder, preamble=""):
 
 
 @pytest.mark.parametrize("engine", ["pdflatex", "lualatex", "xelatex"])
+@pytest.mark.needs("pdflatex", "lualatex", "xelatex", "pdftotext")
 def test_latex_compiles_with_any_label(engine, tmp_path):
     # Every character that pdfLaTeX may know, in some font encoding or other, and many besides.
     codes = [*range(0x530), *range(0x1E00, 0x2800), *range(0xFB00, 0xFB10), 0xFEFF, 0xFFFF]
@@ -112,6 +113,7 @@ def test_latex_compiles_with_any_label(engine, tmp_path):
     assert "C++ --" in printed
 
 
+@pytest.mark.needs("pdflatex", "lualatex", "xelatex", "pdftotext")
 def test_latex_prints_labels_as_written(tmp_path):
     texts = [r"$5 50% #1 a_b", r"^ ~ \end {", '<a> | "b" R&D', "Łódź «Þór»", "--- ?` !`"]
     labels = TopicLabels(Entry(n, text) for n, text in enumerate(texts))
@@ -120,6 +122,7 @@ def test_latex_prints_labels_as_written(tmp_path):
     assert printed.splitlines()[1:6] == [f"{n} {text}" for n, text in enumerate(texts)]
 
 
+@pytest.mark.needs("pdflatex", "lualatex", "xelatex", "pdftotext")
 def test_latex_fits_the_page_and_warns_of_what_pdflatex_lacks(tmp_path):
     printed = typeset("pdflatex", ordinary().rename({0: "网"}).to_latex(), tmp_path)
     log = (tmp_path / "paper.log").read_text("utf-8", "replace")
@@ -128,6 +131,7 @@ def test_latex_fits_the_page_and_warns_of_what_pdflatex_lacks(tmp_path):
     assert "Set by a person" in printed
 
 
+@pytest.mark.needs("pdflatex", "lualatex", "xelatex", "pdftotext")
 def test_latex_tables_of_real_length_lose_no_row(tmp_path):
     for count in 10, 11:
         table = TopicLabels(entry(n, "Parliament") for n in range(count)).to_latex()

@@ -265,6 +265,7 @@ def test_damaged_and_oversized_workbooks(tmp_path, monkeypatch):
         load_labels(path)
 
 
+@pytest.mark.needs("soffice")
 def test_a_round_trip_through_libreoffice(tmp_path):
     labels = TopicLabels(entry(n - 1, text, text) for n, text in enumerate([*AWKWARD, "A", "B"]))
     typed, computed = len(AWKWARD) - 1, len(AWKWARD)
