@@ -101,6 +101,8 @@ def fit(data, corpus, host="tomotopy", topics=None, seed=1, preparation="plain")
         leading = [np.argmax(document.get_topic_dist()) for document in model.docs]
     elif host == "gensim":
         model, leading = cached(name, lambda: _gensim(tokens(), topics, seed))
+    elif host == "sklearn":
+        model, leading = cached(name, lambda: _sklearn([r["full"] for r in records], topics, seed))
     else:
         texts = [record["full"] for record in records]
         model = bertopic_of(texts, cached(name, lambda: _clusters(corpus, texts, seed)))
@@ -127,6 +129,16 @@ def _gensim(tokens, topics, seed):
     bags = [words.doc2bow(document) for document in tokens]
     model = LdaModel(bags, topics, words, passes=5, eval_every=None, random_state=seed)
     return model, model.inference(bags)[0].argmax(axis=1)
+
+
+def _sklearn(texts, topics, seed):
+    from sklearn.decomposition import NMF
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline
+
+    steps = TfidfVectorizer(stop_words="english", min_df=3), NMF(topics, random_state=seed)
+    model = make_pipeline(*steps)
+    return model, model.fit_transform(texts).argmax(axis=1)
 
 
 def _clusters(corpus, texts, seed):
