@@ -97,7 +97,9 @@ def label_scene(
     sample = scene.sample
     real = {t: text for t, text in texts.items() if ids[t] not in scene.fitted.fixed_labels}
     evidence, top_terms = gather(sample, real, plan.quotes), _top_terms(sample)
-    doubts = weaknesses(sample, real, {topic: own.coverage for topic, own in evidence.items()})
+    coverage = {topic: own.coverage for topic, own in evidence.items()}
+    are_quoted = not (is_codebook(plan.source) or plan.method.name == "llm" or context)
+    doubts = weaknesses(sample, real, coverage, are_quoted)
     entries = []
     for topic, text in texts.items():
         entry = kept.get(ids[topic]) or Entry(ids[topic], text)

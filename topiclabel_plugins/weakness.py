@@ -20,9 +20,13 @@ _LIGHT = english.VAGUE_WORDS | english.PLAIN_WORDS
 
 
 def weaknesses(
-    scene: Scene, labels: Mapping[int, str], coverage: Mapping[int, float | None]
+    scene: Scene, labels: Mapping[int, str], coverage: Mapping[int, float | None], are_quoted: bool
 ) -> dict[int, str]:
-    """Return the reason for each topic whose label is weak."""
+    """Return the reason for each topic whose label is weak.
+
+    Low coverage counts only against labels that ``are_quoted`` from the texts: a name from a
+    codebook or a language model can be right in other words.
+    """
     profiles, reasons = scene.profiles, {}
     top = largest(profiles.by_phi, _WORDS)
     by_stem = binary(profiles.held).T.tocsr()
@@ -48,7 +52,7 @@ def weaknesses(
                 reason = f"two themes: {one}; and {other}"
             elif cohesion < _LOOSE and fit[topic] < _DIFFUSE:
                 reason = "no theme: its words are spread over unrelated texts"
-            elif covered < (_FEW if cohesion < _APART * 2 else _HARDLY_ANY):
+            elif are_quoted and covered < (_FEW if cohesion < _APART * 2 else _HARDLY_ANY):
                 reason = f"no theme: the label fits only {covered:.0%} of its texts"
         own = slice(*alike.indptr[topic : topic + 2])
         twins = alike.indices[own][(alike.data[own] > _NEAR_COPY) & (alike.indices[own] != topic)]

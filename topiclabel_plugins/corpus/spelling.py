@@ -11,7 +11,7 @@ from topiclabel_plugins.corpus.tokens import is_unspaced
 from topiclabel_plugins.corpus.word_classes import PARTICLES, Tag
 
 _EXAMPLES = 40
-_PLURAL_WINS = 0.1
+_PLURAL_WORD, _PLURAL_PHRASE = 0.1, 0.2
 # A phrase is a name only if it is nearly always capitalised; titles capitalise anything at times.
 _LOWER_CASE_WINS = 0.35
 
@@ -31,13 +31,10 @@ def spell_phrase(analysis: Analysis, starts: np.ndarray, lengths: np.ndarray) ->
     ):
         nominatives = (w for w, _ in tally if not corpus.words[w[0]].endswith(("en", "em")))
         wording = next(nominatives, wording)
-    if len(wording) == 1 and capitals.share[wording[0]] < 0.5:
+    if capitals.share[wording[-1]] < 0.5:
         # People name a class of things in the plural: "Planets".
-        plurals = (
-            w
-            for w, n in tally
-            if analysis.classes[w[0]] == Tag.PLURAL and n > _PLURAL_WINS * len(spans)
-        )
+        enough = len(spans) * (_PLURAL_WORD if len(wording) == 1 else _PLURAL_PHRASE)
+        plurals = (w for w, n in tally if analysis.classes[w[-1]] == Tag.PLURAL and n > enough)
         wording = next(plurals, wording)
     examples = np.array([s for (s, _), w in zip(spans, wordings, strict=True) if w == wording])
     at = examples[:, None] + np.arange(len(wording))
