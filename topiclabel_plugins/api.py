@@ -10,6 +10,7 @@ import numpy as np
 
 from topiclabel_adapters.base import Clustering, Fitted, TopicId
 from topiclabel_adapters.notices import warn
+from topiclabel_adapters.sklearn_features import is_topic_model, steps_of
 from topiclabel_plugins.arguments import check_choice
 from topiclabel_plugins.corpus.reading import check_collection, is_missing
 from topiclabel_plugins.labelling import Plan, label_scene
@@ -182,8 +183,8 @@ def groups(values: Any, texts: Any, name: str) -> tuple[tuple[Any, ...], np.ndar
 
 
 def host_name(host: Any) -> str | None:
-    """Return a model's library and class."""
-    kind = type(host)
+    """Return a model's library and class. Of a pipeline, that is its topic model's."""
+    kind = type(next(filter(is_topic_model, steps_of(host)), host))
     return None if host is None else f"{kind.__module__.partition('.')[0]}.{kind.__name__}"
 
 

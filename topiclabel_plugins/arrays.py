@@ -115,7 +115,9 @@ def largest(matrix: Matrix, count: int) -> sparse.csr_array:
     """Keep each row's ``count`` largest positive values, stored from the largest down."""
     if isinstance(matrix, np.ndarray):
         floor = np.full((len(matrix), 1), np.finfo(np.float32).tiny, matrix.dtype)
-        if count < matrix.shape[1]:
+        if count == 1:
+            floor = np.maximum(floor, matrix.max(axis=1, keepdims=True))
+        elif count < matrix.shape[1]:
             floor = np.maximum(floor, np.partition(matrix, -count, axis=1)[:, [-count]])
         rows, columns = np.divmod(np.flatnonzero(matrix >= floor), matrix.shape[1])
         edges = offsets(np.bincount(rows, minlength=len(matrix)))

@@ -10,7 +10,15 @@ from topiclabel_adapters.base import Fitted, Matrix, TokenLists
 from topiclabel_adapters.inference import fold_in
 from topiclabel_adapters.notices import warn
 from topiclabel_adapters.topics import row_blocks
-from topiclabel_plugins.arrays import binary, dense, largest, leaders, pairs, row_numbers, runs
+from topiclabel_plugins.arrays import (
+    binary,
+    dense,
+    in_threads,
+    largest,
+    pairs,
+    row_numbers,
+    runs,
+)
 from topiclabel_plugins.corpus import order_checks
 from topiclabel_plugins.corpus.alignment import align
 from topiclabel_plugins.corpus.record import PART_SIZE
@@ -25,9 +33,16 @@ def room_for(texts: int) -> int:
     return max(8, _CELLS // max(1, texts))
 
 
-def given(theta: sparse.csr_array) -> Mix:
-    """Look θ up in an array with a row for each of the user's texts."""
-    return lambda scene, count: _trimmed(row_blocks(theta[scene.rows]), count, theta.shape[1])
+def given(theta: Matrix, partner: np.ndarray | None = None) -> Mix:
+    """Look θ up: in row ``partner[text]`` (-1 for none), or else in the text's own row."""
+
+    def mix(scene: Scene, count: int) -> sparse.csr_array:
+        rows = scene.rows if partner is None else partner[scene.rows]
+        found = np.flatnonzero(rows >= 0)
+        kept = _trimmed(row_blocks(theta[rows[found]]), count, theta.shape[1])
+        return pairs(found, np.arange(len(found)), (len(rows), len(found))) @ kept
+
+    return mix
 
 
 def inferred(fitted: Fitted) -> Mix:
@@ -57,32 +72,45 @@ def with_own_theta(scene: Scene, are_the_hosts: bool) -> Scene:
     fitted = scene.fitted
     if fitted.theta is None:
         return scene
-    theta = _trimmed(fitted.theta(), room_for(len(scene.corpus)), len(fitted.ids))
-    documents = None if are_the_hosts else _documents(scene)
-    if documents is not None:
-        order_checks.check_count(documents.shape[0], theta.shape[0])
-        partner = align(scene.counts, documents)
-        rows = np.flatnonzero(partner >= 0)
-        theta = pairs(rows, partner[rows], (len(partner), theta.shape[0])) @ theta
-        strays = np.flatnonzero((partner < 0) & (np.diff(scene.counts.indptr) > 0))
-        if len(strays) > 0.01 * len(partner):
-            warn(
-                f"{len(strays):,} of the texts (the first is number {strays[0]}) are not among the "
-                "model's documents, so they have no topic."
-            )
-    elif not are_the_hosts:
-        theta = _in_order(scene, theta)
-    return scene.with_theta(given(theta))
+    if are_the_hosts:
+        return scene.with_theta(given(_hosts_theta(scene)))
+    # The texts are counted while the host is read.
+    counts, (theta, documents) = in_threads(
+        lambda work: work(),
+        [lambda: scene.counts, lambda: (_hosts_theta(scene), _documents(scene))],
+    )
+    if documents is None:
+        return _in_order(scene, theta)
+    order_checks.check_count(documents.shape[0], theta.shape[0])
+    partner = align(counts, documents)
+    strays = np.flatnonzero((partner < 0) & (np.diff(counts.indptr) > 0))
+    if len(strays) > 0.01 * len(partner):
+        warn(
+            f"{len(strays):,} of the texts (the first is number {strays[0]}) are not among the "
+            "model's documents, so they have no topic."
+        )
+    return scene.with_theta(given(theta, partner))
 
 
-def _in_order(scene: Scene, theta: sparse.csr_array) -> sparse.csr_array:
+def _hosts_theta(scene: Scene) -> Matrix:
+    """Read θ now, so that it still goes with φ if the model is trained further."""
+    assert scene.fitted.theta is not None
+    blocks, topics = scene.fitted.theta(), len(scene.ids)
+    if (room := room_for(len(scene.corpus))) < topics:
+        return _trimmed(blocks, room, topics)
+    return np.concatenate([np.zeros((0, topics), "f4"), *map(dense, blocks)], dtype=np.float32)
+
+
+def _in_order(scene: Scene, theta: Matrix) -> Scene:
     """With no documents to go by, the texts must be in θ's order; only empty ones may be extra."""
-    filled = np.flatnonzero(np.diff(scene.counts.indptr))
-    if len(scene.corpus) != theta.shape[0] == len(filled):
-        theta = pairs(filled, np.arange(len(filled)), (len(scene.corpus), len(filled))) @ theta
-    order_checks.check_count(len(scene.corpus), theta.shape[0])
-    order_checks.check_keywords(scene.counts, largest(scene.top, 20), leaders(theta))
-    return theta
+    is_filled, partner = np.diff(scene.counts.indptr) > 0, None
+    if len(scene.corpus) != theta.shape[0] == is_filled.sum():
+        partner = np.where(is_filled, np.cumsum(is_filled) - 1, -1)
+    else:
+        order_checks.check_count(len(scene.corpus), theta.shape[0])
+    scene = scene.with_theta(given(theta, partner))
+    order_checks.check_keywords(scene.counts, largest(scene.top, 20), scene.leading)
+    return scene
 
 
 def _documents(scene: Scene) -> sparse.csr_array | None:

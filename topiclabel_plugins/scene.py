@@ -209,7 +209,7 @@ class Scene:
         budget = int(np.clip(_TOKENS_PER_TOPIC * len(self.ids), _FEWEST_TOKENS, _MOST_TOKENS))
         if len(self.corpus.tokens) <= 1.25 * budget:
             return self
-        group = (self.leading if self.knows_theta else self._likely_topics()) + 1
+        group = (leaders(self.mix(self, 1)) if self.knows_theta else self._likely_topics()) + 1
         sizes = np.diff(self.corpus.starts)
         order = np.lexsort((scramble(self.rows), group))
         totals = np.bincount(group, sizes)

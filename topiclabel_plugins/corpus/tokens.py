@@ -9,10 +9,12 @@ from functools import cached_property
 import regex
 
 END = "\x00"
+SPACE = "\x1e"  # Stands for white space within a chunk, such as a no-break space.
 PARAGRAPH = "¶"
 MAX_WORD_LENGTH = 64
 
-_CUT = "\x1f"  # Counts as white space, so no chunk holds it.
+_CUT = "\x1f"  # No chunk holds a control character.
+_OTHER_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Hangul}"
 _RUN = regex.compile(f"[{_UNSPACED}]+")
 _SCRIPT_RUN = regex.compile(r"\p{Han}|\p{Hiragana}+|[\p{Katakana}ー]+|.+")
@@ -22,8 +24,7 @@ _ENTITY = regex.compile(r"&(?:amp;)?#?\w{2,8};")
 _BLANK_LINE = regex.compile(r"\n[ \t\r]*\n")
 _PIECE = regex.compile(
     r"""
-      [a-zA-Z]++(?=[,;]?[ ])                                  # most words
-    | [ ]                                                     # between chunks
+      [a-zA-Z]++(?=[,;)"]|$)                                # plain words
     | </?[a-zA-Z!][^<>\ ]{0,520}+>                            # markup
     | (?i:https?://|www\.)[!-~]++
     | [\w.+-]{1,64}+@[\w-]++\.[\w.-]++                        # e-mail address
@@ -66,11 +67,21 @@ def without_tags(text: str) -> str:
 
 
 def pieces(chunks: Iterable[str], cutter: "Cutter") -> list[str]:
-    """Cut chunks, which hold no white space, into pieces. A space follows each chunk's last."""
-    text = " ".join([*chunks, ""])
-    if not text.isascii():
-        text = _RUN.sub(lambda m: _CUT.join(["", *cutter.cut(m[0]), ""]), text)
-    found: list[str] = _PIECE.findall(text)
+    """Cut chunks, which hold no plain spaces, into pieces. A space follows each chunk's last."""
+    found: list[str] = []
+    for chunk in chunks:
+        # Most chunks are a word, or a word and one mark.
+        if chunk.isascii():
+            if chunk.isalpha():
+                found += (chunk, " ")
+                continue
+            if chunk[-1] in ",;:.)" and len(chunk) > 3 and chunk[:-1].isalpha():
+                found += (chunk[:-1], chunk[-1], " ")
+                continue
+        else:
+            chunk = _RUN.sub(cutter.marked, _OTHER_SPACE.sub(SPACE, chunk))
+        found += _PIECE.findall(chunk)
+        found.append(" ")
     return found
 
 
@@ -127,8 +138,11 @@ class Cutter:
         prefixes = {run[:n]: False for run in whole for n in range(1, len(run))}
         return prefixes | dict.fromkeys(whole, True)
 
-    def cut(self, run: str) -> list[str]:
-        """Return pieces that join to give the run."""
+    def marked(self, run: "regex.Match[str]") -> str:
+        """Return a run with a mark around each of its pieces."""
+        return _CUT.join(["", *self._cut(run[0]), ""])
+
+    def _cut(self, run: str) -> list[str]:
         result: list[str] = []
         done = 0
         for start, stop in self._tokenized(run) if self._tokenizer else self._matched(run):

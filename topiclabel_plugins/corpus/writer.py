@@ -3,24 +3,26 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import count, islice
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 from topiclabel_adapters.base import TokenLists
-from topiclabel_plugins.arrays import offsets, ranges, runs
+from topiclabel_plugins.arrays import ranges, runs
+from topiclabel_plugins.corpus.chunks import ChunkNumbers
 from topiclabel_plugins.corpus.record import Corpus, Kind
 from topiclabel_plugins.corpus.tokens import (
     END,
     PARAGRAPH,
+    SPACE,
     Cutter,
     fold,
     pieces,
     without_markup_spaces,
 )
 
-_BATCH = 1 << 18
+_BATCH = 1 << 20  # Characters, or tokens.
 _REMEMBERED_CHARACTERS = 1 << 23
 _TOKENS_IN_MEMORY = 1 << 25
 
@@ -30,8 +32,9 @@ class Writer:
 
     def __init__(self, cutter: Cutter) -> None:
         self._cutter = cutter
-        self._forms: dict[str, int] = defaultdict(count(2).__next__, {END: 0, " ": 1})
-        self._pending: list[int] = []
+        self._forms: dict[str, int] = defaultdict(count(3).__next__, {END: 0, " ": 1, SPACE: 2})
+        self._pending: list[str] = []
+        self._waiting = 0
         self._are_terms = False
         self._blocks: list[np.ndarray] = []
         self._ends: list[np.ndarray] = []
@@ -40,44 +43,45 @@ class Writer:
         self._forget()
 
     def _forget(self) -> None:
-        self._chunks: dict[str, int] = defaultdict(count().__next__)
+        self._chunks = ChunkNumbers()
         self._characters = 0
         self._tokens = np.zeros(0, np.int32)
         self._edges = np.zeros(1, np.int64)
 
     def add_text(self, text: str) -> None:
-        chunks = without_markup_spaces(text).split(None, _BATCH)
-        while len(chunks) > _BATCH:
-            rest = chunks.pop()
-            self._pending += map(self._chunks.__getitem__, chunks)
-            self._flush()
-            chunks = rest.split(None, _BATCH)
-        self._end(chunks)
+        """Add a raw text."""
+        self._add(without_markup_spaces(text))
 
     def add_terms(self, terms: list[str]) -> None:
+        """Add a text that is already cut into terms."""
         self._are_terms |= bool(terms)
-        self._end([term.replace(END, "") for term in terms] if END in terms else terms)
+        self._add("\n".join(terms).replace(" ", "_").replace(END, ""))
 
     def add_ids(self, lists: TokenLists, suffix: str) -> None:
+        """Add all the texts at once, as word ids. ``suffix`` follows each word."""
         self._are_terms = True
         self._learn([*(word + suffix for word in lists.words), END])
-        for start, stop in runs(lists.starts, 4 * _BATCH):
+        for start, stop in runs(lists.starts, _BATCH):
             edges = lists.starts[start : stop + 1].astype(np.int64)
             ids = lists.ids[edges[0] : edges[-1]]
             self._write(np.insert(ids.astype(np.int32), edges[1:] - edges[0], len(lists.words)))
 
-    def _end(self, chunks: list[str]) -> None:
-        # Looking chunks up while they are still in the processor's cache halves the time.
-        chunks.append(END)
-        self._pending += map(self._chunks.__getitem__, chunks)
-        if len(self._pending) >= _BATCH:
+    def _add(self, text: str) -> None:
+        start = 0
+        while (stop := text.find(" ", start + _BATCH)) > 0:
+            self._pending.append(text[start:stop])
+            self._flush()
+            start = stop
+        self._pending += (text[start:], END)
+        self._waiting += len(text) - start + 2
+        if self._waiting >= _BATCH:
             self._flush()
 
     def _flush(self) -> None:
-        new = len(self._chunks) - (len(self._edges) - 1)
-        self._learn(list(islice(reversed(self._chunks), max(0, new)))[::-1])
-        self._write(np.fromiter(self._pending, np.int32, len(self._pending)))
-        self._pending = []
+        numbers, new = self._chunks.read(" ".join(self._pending))
+        self._pending, self._waiting = [], 0
+        self._learn(new)
+        self._write(numbers)
         if self._characters > _REMEMBERED_CHARACTERS:
             self._forget()
 
@@ -85,20 +89,12 @@ class Writer:
         self._characters += sum(map(len, chunks))
         cut = self._term_pieces(chunks) if self._are_terms else pieces(chunks, self._cutter)
         forms = _numbered(cut, self._forms)
-        is_space = forms == 1
+        # Form 1 ends a chunk, and form 2 is a space within one. Neither becomes a token.
+        is_space = (forms == 1) | (forms == 2)
         glued = ~np.roll(is_space, 1)
-        sizes = np.diff(np.flatnonzero(is_space), prepend=-1) - 1
-        self._edges = np.concatenate([self._edges, self._edges[-1] + np.cumsum(sizes)])
+        ends = np.cumsum(~is_space)[forms == 1]
+        self._edges = np.concatenate([self._edges, self._edges[-1] + ends])
         self._tokens = np.concatenate([self._tokens, (2 * forms + glued)[~is_space]])
-        # A term of several words has spaces within it, which the pieces have lost.
-        if self._are_terms and (marked := self._forms.get("_")) is not None:
-            self._space_out(marked)
-
-    def _space_out(self, joiner: int) -> None:
-        joins = self._tokens >> 1 == joiner
-        self._tokens[np.roll(joins, 1)] &= ~1
-        self._edges = offsets(~joins)[self._edges]
-        self._tokens = self._tokens[~joins]
 
     @staticmethod
     def _term_pieces(terms: Iterable[str]) -> Iterator[str]:
@@ -107,7 +103,7 @@ class Writer:
                 yield term
             else:
                 for word in term.replace("_", " ").replace(END, " ").split() or [PARAGRAPH]:
-                    yield from (word, "_")
+                    yield from (word, SPACE)
             yield " "
 
     def _write(self, ids: np.ndarray) -> None:
@@ -122,6 +118,7 @@ class Writer:
             self._blocks = []
 
     def finish(self, kind: Kind, index: Any = None) -> Corpus:
+        """Return the corpus. The writer is of no use afterwards."""
         self._flush()
         self._forget()
         if self._spill is None:
