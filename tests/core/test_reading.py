@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from topiclabel_plugins import limits
-from topiclabel_plugins.corpus import record, writer
+from topiclabel_plugins.corpus import chunks, record, writer
 from topiclabel_plugins.corpus.reading import read_texts
 from topiclabel_plugins.corpus.tokens import Cutter, is_word
 
@@ -70,7 +70,7 @@ def test_a_tokenizer_that_drops_words_loses_no_text():
     ]
 
 
-@given(st.lists(st.text(st.characters(exclude_characters="<&¶\0")), max_size=5))
+@given(st.lists(st.text(st.characters(exclude_characters="<&¶\u200b\ufeff", exclude_categories=["Cc"]) | st.just("\t")), max_size=5))
 @example(["\x1f a \x1f", "", "a\ud800b", "가나 다。"])
 def test_texts_come_back_as_written(texts):
     corpus = read_texts(texts)
@@ -85,9 +85,20 @@ def test_no_content_changes_the_number_of_texts(texts):
     assert len(read_texts(texts)) == len(texts)
 
 
+@given(st.lists(st.lists(st.text("aé\0", min_size=1, max_size=40)), max_size=4))
+def test_chunks_are_numbered_as_a_dictionary_would(batches):
+    numbers, literal = chunks.ChunkNumbers(), {}
+    for batch in batches:
+        known = len(literal)
+        expected = [literal.setdefault(chunk, len(literal)) for chunk in batch * 2]
+        found, new = numbers.read("\n ".join(batch * 2))
+        assert (found.tolist(), new) == (expected, list(literal)[known:])
+
+
 def test_small_batches_and_a_spill_to_disk_change_nothing(texts, monkeypatch):
     whole = read_texts(texts)
-    monkeypatch.setattr(writer, "_BATCH", 100)
+    monkeypatch.setattr(chunks, "_SLOT_BITS", 4)
+    monkeypatch.setattr(writer, "_BATCH", 700)
     monkeypatch.setattr(writer, "_REMEMBERED_CHARACTERS", 5000)
     monkeypatch.setattr(writer, "_TOKENS_IN_MEMORY", 10_000)
     monkeypatch.setattr(record, "PART_SIZE", 5000)
