@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -155,3 +155,10 @@ def in_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     with ThreadPoolExecutor(threads) as pool:
         # On an interrupt, closing this iterator cancels the work that has not started.
         yield from pool.map(work, items)
+
+
+def side_by_side(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
+    """Do two pieces of work, at the same time if threads are allowed."""
+    works: list[Callable[[], Any]] = [first, second]
+    one, other = in_threads(lambda work: work(), works)
+    return one, other

@@ -13,11 +13,11 @@ from topiclabel_adapters.topics import row_blocks
 from topiclabel_plugins.arrays import (
     binary,
     dense,
-    in_threads,
     largest,
     pairs,
     row_numbers,
     runs,
+    side_by_side,
 )
 from topiclabel_plugins.corpus import order_checks
 from topiclabel_plugins.corpus.alignment import align
@@ -75,9 +75,8 @@ def with_own_theta(scene: Scene, are_the_hosts: bool) -> Scene:
     if are_the_hosts:
         return scene.with_theta(given(_hosts_theta(scene)))
     # The texts are counted while the host is read.
-    counts, (theta, documents) = in_threads(
-        lambda work: work(),
-        [lambda: scene.counts, lambda: (_hosts_theta(scene), _documents(scene))],
+    counts, (theta, documents) = side_by_side(
+        lambda: scene.counts, lambda: (_hosts_theta(scene), _documents(scene))
     )
     if documents is None:
         return _in_order(scene, theta)

@@ -29,7 +29,7 @@ from topiclabel_plugins.progress import Progress
 
 TOP_WORDS = 100
 _FEWEST_MEMBERS = 5
-_TOKENS_PER_TOPIC, _FEWEST_TOKENS, _MOST_TOKENS = 12_000, 1_200_000, 6_000_000
+_TOKENS_PER_TOPIC, _FEWEST_TOKENS, _MOST_TOKENS = 8_000, 1_000_000, 5_000_000
 
 
 @dataclass(frozen=True, eq=False)

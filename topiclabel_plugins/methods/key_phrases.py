@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from topiclabel_plugins.arrays import best
+from topiclabel_plugins.arrays import best, side_by_side
 from topiclabel_plugins.candidates.phrases import Phrases
 from topiclabel_plugins.candidates.record import Candidates
 from topiclabel_plugins.corpus.spelling import sentence_case
@@ -50,7 +50,8 @@ class KeyPhrases:
     def rank(self, request: Request) -> Mapping[int, Ranking]:
         """Rank labels for each topic. Scores are logits, and compare across topics."""
         own = request.source is None
-        found = (request.source or Phrases()).candidates(request.scene.sample)
+        scene, source = request.scene.sample, request.source or Phrases()
+        found, _ = side_by_side(lambda: source.candidates(scene), lambda: scene.members)
         candidates, lists = shortlists(found, request.topics, only_held=own)
         weights = np.array([WEIGHTS[name] for name in SIGNALS])
         rankings = {}
