@@ -13,11 +13,9 @@ from topiclabel_adapters.attributes import RECORD, SHOWN, AttributeStore, as_sho
 from topiclabel_adapters.base import Fitted, Lazy, Stored, is_instance
 from topiclabel_adapters.factorization import Factors
 from topiclabel_adapters.inference import Infer, Variational
-from topiclabel_adapters.sklearn_features import Features, is_vectorizer, steps_of
+from topiclabel_adapters.sklearn_features import Features, is_topic_model, is_vectorizer, steps_of
 from topiclabel_adapters.stacks import checked_counts
 from topiclabel_adapters.topics import dense_distributions, word_list
-
-_MODELS = ("LatentDirichletAllocation", "NMF", "MiniBatchNMF", "TruncatedSVD")
 
 # A model does not know its words, yet its labels cannot be checked without them. So we note the
 # words that it was read with, and store them with its labels, under a digest of its components.
@@ -31,7 +29,7 @@ class SklearnAdapter(AttributeStore):
     """LatentDirichletAllocation, NMF and MiniBatchNMF, and any Pipeline that has one."""
 
     def accepts(self, model: object) -> bool:
-        return any(map(_is_topic_model, steps_of(model)))
+        return any(map(is_topic_model, steps_of(model)))
 
     def read(self, model: Any) -> Fitted:
         return _read(_steps_to_topics(model))
@@ -93,14 +91,10 @@ def read_with(model: Any, vectorizer: Any) -> Fitted:
     return _read(steps[-1:], word_list(vectorizer))
 
 
-def _is_topic_model(step: object) -> bool:
-    return is_instance(step, "sklearn.decomposition", *_MODELS)
-
-
 def _steps_to_topics(model: Any) -> list[Any]:
     """Return the steps up to and including the topic model. A classifier may follow it."""
     steps = steps_of(model)
-    return steps[: next(i for i, step in enumerate(steps) if _is_topic_model(step)) + 1]
+    return steps[: next(i for i, step in enumerate(steps) if is_topic_model(step)) + 1]
 
 
 def _read(steps: list[Any], vocab: list[str] | None = None) -> Fitted:

@@ -18,6 +18,12 @@ def steps_of(estimator: Any) -> list[Any]:
     return [] if estimator is None or isinstance(estimator, str) else [estimator]
 
 
+def is_topic_model(step: object) -> bool:
+    """Say whether a step is one that users fit for its topics."""
+    models = ("LatentDirichletAllocation", "NMF", "MiniBatchNMF", "TruncatedSVD")
+    return is_instance(step, "sklearn.decomposition", *models)
+
+
 def is_vectorizer(step: object) -> bool:
     """Say whether a step is a CountVectorizer or a TfidfVectorizer."""
     return is_instance(step, "sklearn.feature_extraction.text", "CountVectorizer")

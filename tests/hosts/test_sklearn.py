@@ -22,7 +22,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 from topiclabel_adapters.registry import adapter_for
 from topiclabel_adapters.sklearn import ADAPTER, read_with
-from topiclabel_plugins import clear_labels, from_sklearn, read_labels, write_labels
+from topiclabel_plugins import clear_labels, from_sklearn, label_topics, read_labels, write_labels
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 read = ADAPTER.read
@@ -158,7 +158,7 @@ def test_a_bare_models_labels_are_readable_after_saving_but_not_after_a_refit():
     write_labels(model, {1: "Mine"})
     loaded = pickle.loads(pickle.dumps(model))
     assert read_labels(loaded) == {1: "Mine"}
-    loaded.fit(sparse.csr_array(vectorizer.transform(TEXTS))[:, ::-1])
+    loaded.fit(sparse.csr_matrix(vectorizer.transform(TEXTS))[:, ::-1])
     with pytest.raises(ValueError, match=r"fitted again.*from_sklearn"):
         read_labels(loaded)
 
@@ -207,3 +207,8 @@ def test_what_has_no_topics_in_words_is_refused(steps, error, cause):
 def test_an_unfitted_model_is_refused(model):
     with pytest.raises(ValueError, match="not fitted"):
         read(model)
+
+
+def test_the_methods_paragraph_names_a_pipelines_topic_model():
+    pipeline = make_pipeline(TfidfVectorizer(**WORDS), nmf()).fit(TEXTS)
+    assert "(scikit-learn NMF)" in label_topics(pipeline, TEXTS).to_paragraph()
