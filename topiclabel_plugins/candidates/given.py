@@ -148,5 +148,5 @@ def locate(scene: Scene, names: Sequence[str]) -> Candidates:
 
 def _keys(word_units: Any, words: np.ndarray) -> np.ndarray:
     single = np.diff(word_units.indptr) == 1
-    units = np.append(word_units.indices, 0)[word_units.indptr[:-1]].astype(np.int64)
+    units = np.pad(word_units.indices, (0, 1))[word_units.indptr[:-1]].astype(np.int64)
     return scramble(np.where(single, 2 * units, 2 * words + 3))

@@ -252,4 +252,4 @@ def _rows(matrix: sparse.csr_array) -> Iterator[tuple[np.ndarray, np.ndarray]]:
 
 
 def _two_largest(matrix: sparse.csr_array) -> np.ndarray:
-    return np.array([np.sort(np.append(values, (0, 0)))[:-3:-1] for _, values in _rows(matrix)])
+    return np.array([np.sort(np.pad(values, (0, 2)))[:-3:-1] for _, values in _rows(matrix)])
