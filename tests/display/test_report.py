@@ -99,6 +99,13 @@ def test_download_is_what_rename_gives(show, tmp_path, ids):
     assert (back.unplaced, back.provenance) == (labels.unplaced, labels.provenance)
 
 
+def test_a_download_says_which_label_of_a_persons_it_replaces(show, tmp_path):
+    page = show(ordinary().rename({0: "Earlier"}))
+    opened(page, "Earlier").locator("input").fill("Later")
+    edited = downloaded(page, tmp_path).entries[0]
+    assert (edited.text, edited.replaces) == ("Later", ("Earlier",))
+
+
 def test_a_weak_label_can_be_kept_and_an_edit_undone(show, tmp_path):
     page = show(ordinary())
     opened(page, "Year").get_by_role("button", name="Keep").click()

@@ -186,6 +186,12 @@ def test_bertopics_own_tree_shows_the_names(clusters):
     assert shown <= hovers
 
 
+def test_a_saved_tree_still_gives_bertopics_table(tmp_path):
+    tree = label_hierarchy(bertopic_models.fit("k-means"), TEXTS)
+    tree.save(tmp_path / "tree.json")
+    assert load_labels(tmp_path / "tree.json").to_bertopic().equals(tree.to_bertopic())
+
+
 def test_the_users_own_bertopic_table_is_followed_and_left_alone():
     from scipy.cluster.hierarchy import linkage
 

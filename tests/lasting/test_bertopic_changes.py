@@ -122,6 +122,16 @@ def test_labels_set_before_a_save_are_told_from_those_set_after_a_merge(watched,
     }
 
 
+def test_labels_that_may_be_from_before_an_unwatched_merge_are_reported(watched):
+    model = copy.deepcopy(watched)
+    model.set_topic_labels({3: "Before"})
+    model.merge_topics(TEXTS, [0, 1])
+    model.set_topic_labels({0: "After"})
+    for call in (read_labels, lambda model: label_topics(model, TEXTS)):
+        with pytest.warns(LabelWarning, match=r"before or after.*'Before' \(topic 3\)"):
+            assert personal(call(model)) == {0: "After", 3: "Before"}
+
+
 def test_a_person_may_swap_two_of_our_labels(model, ours):
     model.set_topic_labels({0: ours[1], 1: ours[0]})
     assert personal(read_labels(model)) == {0: ours[1], 1: ours[0]}

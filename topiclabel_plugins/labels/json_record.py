@@ -25,6 +25,7 @@ FORMAT_VERSION = 1
 class _Tree(msgspec.Struct):
     children: list[list[Any]]  # For each entry in turn.
     leaves: dict[str, Any]
+    distances: list[float | None] = []  # Likewise, in a BERTopic tree.
 
 
 class _Record(msgspec.Struct):
@@ -52,6 +53,8 @@ def to_record(labels: TopicLabels) -> dict[str, Any]:
             "children": [id_to_json(labels.children[parent]) for parent in labels],
             "leaves": to_record(labels.leaves),
         }
+        if labels.distances:
+            record["tree"]["distances"] = to_plain(list(map(labels.distances.get, labels)))
     return record
 
 
@@ -116,6 +119,8 @@ def entry_to_json(entry: Entry) -> dict[str, Any]:
     """Return one topic's record."""
     data = to_plain(replace(entry, id=None))
     del data["source"]
+    if not entry.replaces:
+        del data["replaces"]
     return {**data, "id": id_to_json(entry.id), "checksum": _checksum(entry.text)}
 
 
@@ -139,7 +144,7 @@ def entry_from_json(data: dict[str, Any]) -> Entry:
     if data.get("checksum") == _checksum(entry.text) or is_ours:
         return entry
     before = entry.ranked[0].text if entry.ranked else ""
-    return replace(entry, text=before).renamed(entry.text)
+    return replace(entry, text=before, by_person=False).renamed(entry.text)
 
 
 def id_to_json(topic: TopicId) -> Any:
@@ -187,7 +192,11 @@ def _tree(entries: list[Entry], provenance: Provenance, tree: _Tree) -> TopicTre
     if not all(c in children or c in leaves for below in children.values() for c in below):
         raise ValueError("its tree names a topic that has no label")
     TopologicalSorter(children).prepare()  # Raises a ValueError if a parent is its own ancestor.
-    return TopicTree(entries, provenance, children=children, leaves=leaves)
+    if tree.distances and len(tree.distances) != len(entries):
+        raise ValueError("its tree does not list each parent's distance")
+    pairs = zip(children, tree.distances, strict=False)
+    distances = {parent: distance for parent, distance in pairs if distance is not None}
+    return TopicTree(entries, provenance, children=children, leaves=leaves, distances=distances)
 
 
 def _checksum(text: str) -> int:

@@ -55,7 +55,8 @@ def inherit(
     current
         ``fingerprints(fitted)``.
     keep
-        Earlier labels to carry over. A person's label on the model comes before them.
+        Earlier labels to carry over. A person's label on the model comes before them, unless
+        theirs is a renaming of it.
     overwrite
         Leave a person's labels on the model out of ``kept`` and ``unplaced``.
     fitted
@@ -74,12 +75,16 @@ def inherit(
     if stored is not None:
         own = place_stored(stored, ledger, present)
 
-    personal = {topic: entry for topic, entry in own.labels.items() if entry.by_person}
+    carried = Placement({}) if keep is None else place_given(keep, present)
+    renamed = {(topic, old) for topic, entry in carried.labels.items() for old in entry.replaces}
+    personal = {
+        topic: entry
+        for topic, entry in own.labels.items()
+        if entry.by_person and (topic, entry.text) not in renamed
+    }
     result = Placement({}) if overwrite else Placement(personal, own.unplaced)
-    changes = own.changes
-    if keep is not None:
-        carried = place_given(keep, present)
-        result, changes = overlay(carried, result), carried.changes or changes
+    result, changes = overlay(carried, result), carried.changes or own.changes
+    warn_undated(() if overwrite else own.undated)
     warn_unplaced(entry for entry in result.unplaced if entry.text not in ledger.reported)
     return Inheritance(result.labels, own.labels, result.unplaced, changes)
 
@@ -88,6 +93,16 @@ def present_of(fitted: Fitted, current: Mapping[TopicId, Fingerprint] | None = N
     """Return a model's topics in the form that matching takes."""
     assignments = None if fitted.clustering is None else fitted.clustering.assignments
     return Present(fingerprints(fitted) if current is None else current, assignments)
+
+
+def warn_undated(entries: Iterable[Entry]) -> None:
+    """Tell the user of a person's labels that may have been meant for an id's earlier topic."""
+    if names := [f"{entry.text!r} (topic {entry.id!r})" for entry in entries]:
+        warn(
+            "The model's topics were renumbered while nothing was watching it, and it does not "
+            f"record whether these labels were set before or after: {listed(names)}. They stay "
+            "where the model shows them. Move any that you set before, with write_labels."
+        )
 
 
 def warn_unplaced(entries: Iterable[Entry]) -> None:

@@ -17,11 +17,15 @@ from topiclabel_plugins.labels.topic_labels import TopicLabels
 
 @dataclass(frozen=True)
 class Placement:
-    """Labels under the present ids, a person's that found no topic, and how the topics changed."""
+    """Labels under the present ids, a person's that found no topic, and how the topics changed.
+
+    ``undated`` are those of a person's that may have been set when their id meant another topic.
+    """
 
     labels: dict[TopicId, Entry]
     unplaced: tuple[Entry, ...] = ()
     changes: Changes | None = None
+    undated: tuple[Entry, ...] = ()
 
 
 def place_given(labels: Mapping[Any, str], present: Present) -> Placement:
@@ -78,7 +82,13 @@ def place_stored(stored: Stored, ledger: Ledger, present: Present) -> Placement:
     result = overlay(Placement(placed, unplaced, changes), Placement(named, homeless))
     if ledger.changes:
         changes = ledger.changes.then(changes) if changes else ledger.changes
-    return replace(_retried(result, ledger.unplaced, present), changes=changes)
+    # The last edit is known to be a later one, but of several, nothing says which that was.
+    undated = tuple(
+        entry
+        for topic, entry in named.items()
+        if len(later) > 1 and topic in matches and matches[topic].home != (topic,)
+    )
+    return replace(_retried(result, ledger.unplaced, present), changes=changes, undated=undated)
 
 
 def overlay(under: Placement, over: Placement) -> Placement:
@@ -96,13 +106,16 @@ def overlay(under: Placement, over: Placement) -> Placement:
 
 
 def still_unplaced(entries: Iterable[Entry], labels: Mapping[TopicId, Entry]) -> tuple[Entry, ...]:
-    """Return each of a person's labels once, leaving out those that are on a topic after all."""
+    """Return each of a person's labels once, leaving out those that are on a topic after all.
+
+    Their quotes go, since they are from an earlier labelling, and this one may allow none.
+    """
     seen = {entry.text for entry in labels.values() if entry.by_person}
     unplaced = []
     for entry in entries:
         if entry.text not in seen:
             seen.add(entry.text)
-            unplaced.append(entry)
+            unplaced.append(replace(entry, evidence=replace(entry.evidence, quotes=())))
     return tuple(unplaced)
 
 

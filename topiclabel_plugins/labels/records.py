@@ -86,6 +86,7 @@ class Entry:
     ``ranked`` holds the method's labels, best first; a person's ``text`` need not be among them.
     ``share`` is the topic's share of the corpus, and ``top_words`` are spelled as in the texts.
     ``source`` says where a label was typed, such as "row 5 of review.csv", for error messages.
+    ``replaces`` holds the labels of a person's that were renamed to this one.
     """
 
     id: TopicId
@@ -97,6 +98,7 @@ class Entry:
     top_words: tuple[tuple[str, float], ...] = ()
     fingerprint: Fingerprint = Fingerprint()
     source: str | None = field(default=None, compare=False, repr=False)
+    replaces: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def alternatives(self) -> tuple[str, ...]:
@@ -108,6 +110,8 @@ class Entry:
         entry = replace(self, text=text, by_person=True)
         if text == self.text:
             return replace(entry, evidence=replace(self.evidence, reason=None))
+        if self.by_person and self.text not in self.replaces:
+            entry = replace(entry, replaces=(*self.replaces, self.text))
         runner_up = next(iter(entry.alternatives), None)
         return replace(entry, evidence=Evidence(quotes=self.evidence.quotes, runner_up=runner_up))
 

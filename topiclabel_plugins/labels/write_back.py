@@ -10,7 +10,7 @@ from topiclabel_adapters.notices import warn
 from topiclabel_adapters.registry import adapter_for
 from topiclabel_adapters.topics import Topics
 from topiclabel_plugins.labels.changes import listed
-from topiclabel_plugins.labels.keeping import present_of, warn_unplaced
+from topiclabel_plugins.labels.keeping import present_of, warn_undated, warn_unplaced
 from topiclabel_plugins.labels.ledger import Ledger, NewerRecordError
 from topiclabel_plugins.labels.matching import Present
 from topiclabel_plugins.labels.placing import (
@@ -73,6 +73,7 @@ def write_labels(model: Any, labels: Mapping[Any, str], *, overwrite: bool = Fal
         )
     if isinstance(labels, TopicLabels) and not overwrite:
         _warn_replaced(own.labels, written.labels)
+    warn_undated(entry for entry in own.undated if entry.id not in given.labels)
     warn_unplaced(entry for entry in written.unplaced if entry.text not in ledger.reported)
     _store(host, written)
 
@@ -128,6 +129,7 @@ def read_labels(model: Any) -> TopicLabels:
             f"The model's topics have changed since they were labelled: {own.changes}. Labels have "
             "moved with their topics. Call label_topics(model, texts) to name the rest."
         )
+    warn_undated(own.undated)
     warn_unplaced(entry for entry in own.unplaced if entry.text not in ledger.reported)
     return _as_labels(own, ledger, present)
 

@@ -108,7 +108,10 @@ function download() {
   for (const { position, edit: text } of topics) {
     // Without its checksum, a label is read as a renaming, which clears the old label's evidence.
     const renaming = { text, by_person: true, checksum: undefined };
-    if (text !== null) Object.assign(record.entries[position], renaming);
+    const entry = record.entries[position];
+    if (text === null) continue;
+    if (entry.by_person) renaming.replaces = [...(entry.replaces ?? []), entry.text];
+    Object.assign(entry, renaming);
   }
   const file = new Blob([JSON.stringify(record, null, 1)], { type: "application/json" });
   const link = Object.assign(element("a", ""), { download: data.filename });
