@@ -107,6 +107,7 @@ def test_the_user_can_settle_what_is_ambiguous(tmp_path):
         ("a.jsonl", b'{"text": "a"}\n{"text": "b', "Line 2"),
         ("a.parquet", b"PAR1", "cannot be read as Parquet"),
         ("a.txt.gz", gzip.compress(b"words")[:-5], "cut off"),
+        ("a.jsonl.gz", gzip.compress(b'{"text": "a"}\n{"te'), r"Line 2 .*a\.jsonl\.gz"),
         ("a.docx", b"PK", "Cannot read .docx"),
     ],
 )

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from statistics import fmean
@@ -58,8 +58,25 @@ def open_texts(path: Path, reading: Reading, scratch: ExitStack) -> Iterator[Tex
     """Open the documents at ``path``. Faults that show at its start are raised at once."""
     if str(path) != "-" and not path.exists():
         raise FileNotFoundError(f"There are no texts at {path}. Check the name and folder.")
-    if not path.is_dir() and (not path.is_file() or path.suffix.lower() == ".gz"):
-        path = _spooled(path, scratch)
+    if path.is_dir() or (path.is_file() and path.suffix.lower() != ".gz"):
+        return _opened(path, reading)
+    texts = _from_copy(_spooled(path, scratch), path, reading)
+    return chain([next(texts)], texts)
+
+
+def _from_copy(copy: Path, path: Path, reading: Reading) -> Iterator[Text]:
+    """Read a temporary copy, but speak of the user's own file."""
+
+    def renamed(message: str) -> str:
+        return message.replace(str(copy), "standard input" if str(path) == "-" else str(path))
+
+    try:
+        yield from _opened(copy, replace(reading, say=lambda said: reading.say(renamed(said))))
+    except ValueError as error:
+        raise ValueError(renamed(str(error))) from error
+
+
+def _opened(path: Path, reading: Reading) -> Iterator[Text]:
     suffix = path.suffix.lower()
     if path.is_dir():
         texts = _folder(path, reading)
