@@ -19,7 +19,7 @@ from topiclabel_plugins.methods import encoders
 from topiclabel_plugins.methods.base import Request
 from topiclabel_plugins.methods.embeddings import shortlisted
 from topiclabel_plugins.methods.meanings import SIGNALS, has_short_texts, meanings, signals
-from topiclabel_plugins.staging import read_model, stage
+from topiclabel_plugins.scenes.staging import read_model, stage
 
 TEMPERATURE, PENALTY = 0.02, 0.01
 

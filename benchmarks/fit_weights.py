@@ -19,7 +19,7 @@ from scipy.special import log_softmax, softmax
 from topiclabel_plugins.candidates.phrases import Phrases
 from topiclabel_plugins.methods.key_phrases import AGREEMENT, scored
 from topiclabel_plugins.methods.key_signals import SIGNALS, shortlists
-from topiclabel_plugins.staging import read_model, stage
+from topiclabel_plugins.scenes.staging import read_model, stage
 
 TEMPERATURE, PENALTY = 0.08, 0.01
 

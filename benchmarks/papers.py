@@ -23,7 +23,7 @@ from topiclabel_plugins import (
     label_clusters,
     label_topics,
 )
-from topiclabel_plugins.staging import read_model, stage
+from topiclabel_plugins.scenes.staging import read_model, stage
 
 TITLED = ["neurips_abstracts", "acl_abstracts", "wiki_schools"]
 

@@ -56,3 +56,8 @@ def test_an_example_prints_labels(script, tmp_path, monkeypatch, capsys):
     assert re.search("Palestin|Israel|Afghan|Qantas|Arafat", printed)
     if script.name == "quick_start.py":
         assert printed.splitlines()[0] in (ROOT / "README.md").read_text("utf-8")
+
+
+def test_the_api_page_matches_the_docstrings():
+    made = runpy.run_path(str(ROOT / "docs/make_api.py"))["page"]()
+    assert made == (ROOT / "docs/api.md").read_text("utf-8"), "Run python docs/make_api.py"

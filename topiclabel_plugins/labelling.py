@@ -9,17 +9,17 @@ from scipy import sparse
 from topiclabel_adapters.base import TopicId
 from topiclabel_adapters.topics import row_blocks
 from topiclabel_plugins import __version__
-from topiclabel_plugins.arguments import check_choice, check_count
-from topiclabel_plugins.arrays import largest
 from topiclabel_plugins.candidates.given import as_source, is_codebook
 from topiclabel_plugins.candidates.record import Source
-from topiclabel_plugins.evidence import gather
+from topiclabel_plugins.common.arguments import check_choice, check_count
+from topiclabel_plugins.common.arrays import largest
+from topiclabel_plugins.evidence.coverage import gather
+from topiclabel_plugins.evidence.weakness import weaknesses
 from topiclabel_plugins.labels.records import Entry, Evidence, Provenance
 from topiclabel_plugins.methods.base import Method, Request
 from topiclabel_plugins.methods.registry import as_method, settings_of
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 from topiclabel_plugins.selection import select
-from topiclabel_plugins.weakness import weaknesses
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ from scipy import sparse
 
 from topiclabel_adapters.registry import adapter_for
 from topiclabel_adapters.topics import Topics
-from topiclabel_plugins.api import label_topics
-from topiclabel_plugins.arrays import dense
+from topiclabel_plugins.api.topics import label_topics
+from topiclabel_plugins.common.arrays import dense
 from topiclabel_plugins.labels.files import load_labels
 from topiclabel_plugins.labels.fingerprints import fingerprints
 from topiclabel_plugins.labels.write_back import clear_labels, read_labels, write_labels

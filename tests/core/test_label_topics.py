@@ -11,9 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from topiclabel_plugins import Topics, from_gensim, label_clusters, label_topics, read_labels, scene
+from topiclabel_plugins import Topics, from_gensim, label_clusters, label_topics, read_labels
 from topiclabel_plugins.corpus import record
-from topiclabel_plugins.staging import read_model, stage
+from topiclabel_plugins.scenes import record as scene
+from topiclabel_plugins.scenes.staging import read_model, stage
 
 VOCAB = ["space", "shuttle", "exchange", "rate"]
 TEXTS = ["The space shuttle flew.", "An exchange rate fell."] * 5

@@ -96,3 +96,8 @@ def test_a_language_is_named_by_code_or_name(name):
 def test_an_unknown_language_lists_the_known():
     with pytest.raises(ValueError, match=r"klingon.*de, el, en"):
         Language.named("klingon")
+
+
+@pytest.mark.parametrize("text", ["bank rate court judge space rocket", "a cat dog"])
+def test_a_few_english_words_are_english(text):
+    assert label_topics(Topics([[1]], text.split()[-1:]), [text]).provenance.language == "en"

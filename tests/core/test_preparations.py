@@ -18,7 +18,7 @@ from textblob.en import tag
 from topiclabel_plugins import LabelWarning, Topics, label_topics
 from topiclabel_plugins.corpus import english
 from topiclabel_plugins.corpus.vocabulary import Vocabulary
-from topiclabel_plugins.staging import read_model, stage
+from topiclabel_plugins.scenes.staging import read_model, stage
 
 
 def plain(text):

@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from topiclabel_plugins import limits
+from topiclabel_plugins.common import limits
 from topiclabel_plugins.corpus import chunks, record, writer
 from topiclabel_plugins.corpus.reading import read_texts
 from topiclabel_plugins.corpus.tokens import Cutter, is_word
@@ -70,7 +70,15 @@ def test_a_tokenizer_that_drops_words_loses_no_text():
     ]
 
 
-@given(st.lists(st.text(st.characters(exclude_characters="<&¶\u200b\ufeff", exclude_categories=["Cc"]) | st.just("\t")), max_size=5))
+@given(
+    st.lists(
+        st.text(
+            st.characters(exclude_characters="<&¶\u200b\ufeff", exclude_categories=["Cc"])
+            | st.just("\t")
+        ),
+        max_size=5,
+    )
+)
 @example(["\x1f a \x1f", "", "a\ud800b", "가나 다。"])
 def test_texts_come_back_as_written(texts):
     corpus = read_texts(texts)

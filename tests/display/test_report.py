@@ -8,7 +8,7 @@ from display.samples import CONTROLS, MARKUP, SCRIPTS, entry, named, ordinary
 from playwright.sync_api import expect
 
 from topiclabel_plugins import TopicLabels, label_slices, label_topics, load_labels, report
-from topiclabel_plugins.hierarchy import label_hierarchy
+from topiclabel_plugins.api.hierarchy import label_hierarchy
 from topiclabel_plugins.labels.records import Entry
 from topiclabel_plugins.labels.tree import TopicTree
 

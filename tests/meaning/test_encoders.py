@@ -10,8 +10,8 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from topiclabel_plugins import Embeddings, LabelWarning, label_clusters
+from topiclabel_plugins.common.progress import Progress
 from topiclabel_plugins.methods import encoders
-from topiclabel_plugins.progress import Progress
 
 TEXTS = [
     "Space shuttle",

@@ -17,7 +17,7 @@ from topiclabel_plugins.candidates.chunks import LONGEST, default_tags
 from topiclabel_plugins.candidates.given import locate
 from topiclabel_plugins.corpus import record
 from topiclabel_plugins.corpus.word_classes import Tag
-from topiclabel_plugins.staging import read_model, stage
+from topiclabel_plugins.scenes.staging import read_model, stage
 
 quick = settings(derandomize=True, deadline=None, max_examples=15, database=None)
 PENN = {Tag.NOUN: "NN", Tag.PLURAL: "NNS", Tag.NAME: "NNP", Tag.ADJECTIVE: "JJ"}

@@ -7,7 +7,7 @@ import pytest
 from scipy import sparse
 
 from topiclabel_plugins import Topics, label_slices, label_topics, read_labels
-from topiclabel_plugins.slices import own_phi
+from topiclabel_plugins.api.slices import own_phi
 
 TOPICS = Topics(
     [[4, 2, 2, 0, 0, 0], [0, 0, 0, 4, 2, 2]],

@@ -10,7 +10,7 @@ from gensim.models import KeyedVectors, Word2Vec
 from literal import FORMS, NOUNS, World, cosine
 
 from topiclabel_plugins import LetterTrigrams, Topics, WordVectors, label_topics
-from topiclabel_plugins.staging import stage
+from topiclabel_plugins.scenes.staging import stage
 
 NAMES = ["bank rate", "court of zebra", "tank tank army", "rocket"]
 

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from topiclabel_plugins.arguments import check_choice, check_count
-from topiclabel_plugins.arrays import binary, largest, pairs, scramble
 from topiclabel_plugins.candidates.record import Candidates
 from topiclabel_plugins.candidates.spans import Grammar, Moves, Spans, find_spans
 from topiclabel_plugins.candidates.tally import Tally
+from topiclabel_plugins.common.arguments import check_choice, check_count
+from topiclabel_plugins.common.arrays import binary, largest, pairs, scramble
 from topiclabel_plugins.corpus.record import Corpus
 from topiclabel_plugins.corpus.tokens import PARAGRAPH
 from topiclabel_plugins.corpus.word_classes import NOUNS, Tag, penn_class
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 
 Tagger = Callable[[list[str]], Iterable[Any]]
 LONGEST = 6

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from topiclabel_plugins.arrays import chain, offsets, pairs, scramble
 from topiclabel_plugins.candidates.record import Candidates, Source
 from topiclabel_plugins.candidates.spans import Spans
 from topiclabel_plugins.candidates.tally import HashIndex
+from topiclabel_plugins.common.arrays import chain, offsets, pairs, scramble
+from topiclabel_plugins.common.limits import check_limit
 from topiclabel_plugins.corpus.reading import is_missing
-from topiclabel_plugins.limits import check_limit
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 
 _LONGEST = 12
 

@@ -6,14 +6,14 @@ from typing import Literal
 
 import numpy as np
 
-from topiclabel_plugins.arguments import check_choice, check_count
-from topiclabel_plugins.arrays import chain, scramble
 from topiclabel_plugins.candidates.record import Candidates
 from topiclabel_plugins.candidates.spans import Spans, frequent
 from topiclabel_plugins.candidates.tally import Tally
+from topiclabel_plugins.common.arguments import check_choice, check_count
+from topiclabel_plugins.common.arrays import chain, scramble
 from topiclabel_plugins.corpus.record import Corpus
 from topiclabel_plugins.corpus.word_classes import Tag
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 
 
 @dataclass(frozen=True, kw_only=True)

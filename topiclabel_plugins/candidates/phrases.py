@@ -7,7 +7,7 @@ import numpy as np
 from topiclabel_plugins.candidates.record import Candidates
 from topiclabel_plugins.candidates.spans import Grammar, Moves, find_spans, frequent
 from topiclabel_plugins.corpus.word_classes import Tag
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 
 _COMMON, _PLURAL, _NAME = (Tag.NOUN,), (Tag.PLURAL,), (Tag.NAME,)
 _ADJECTIVE, _GERUND = (Tag.ADJECTIVE,), (Tag.GERUND,)

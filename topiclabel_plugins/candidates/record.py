@@ -8,10 +8,10 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 from scipy import sparse
 
-from topiclabel_plugins.arrays import binary, offsets, pairs, ranges, row_of
 from topiclabel_plugins.candidates.spans import Spans
+from topiclabel_plugins.common.arrays import binary, offsets, pairs, ranges, row_of
 from topiclabel_plugins.corpus.spelling import sentence_case, spell_phrase
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topiclabel_plugins.arrays import chain
+from topiclabel_plugins.common.arrays import chain
 from topiclabel_plugins.corpus.word_classes import Tag
 
 Moves = Mapping[tuple[Tag, ...], str]
@@ -96,10 +96,3 @@ def frequent(hashes: np.ndarray, least: int) -> np.ndarray:
     bits = int(np.clip(np.log2(len(hashes) + 1) + 1, 4, 24))
     buckets = (hashes >> np.uint64(64 - bits)).astype(np.intp)
     return np.bincount(buckets).take(buckets) >= least
-
-
-def maybe_in(hashes: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """Return a mask that keeps every wanted hash, and few others."""
-    table = np.zeros(1 << 20, bool)
-    table[(wanted >> np.uint64(44)).astype(np.intp)] = True
-    return table.take((hashes >> np.uint64(44)).astype(np.intp))

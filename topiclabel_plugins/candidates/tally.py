@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy import sparse
 
-from topiclabel_plugins.arrays import best, pairs, ranges
 from topiclabel_plugins.candidates.record import Candidates
 from topiclabel_plugins.candidates.spans import Spans
+from topiclabel_plugins.common.arrays import best, pairs, ranges
 from topiclabel_plugins.corpus.record import PART_SIZE, Corpus
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 
 # Takes a part of a corpus, its first position, and a count below which wordings may be left out.
 Finder = Callable[[Corpus, int, int], Spans]

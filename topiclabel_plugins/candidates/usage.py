@@ -4,8 +4,8 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from topiclabel_plugins.arrays import pairs, ranges, ratio, row_numbers
 from topiclabel_plugins.candidates.record import Candidates
+from topiclabel_plugins.common.arrays import pairs, ranges, ratio, row_numbers
 from topiclabel_plugins.corpus import english
 from topiclabel_plugins.corpus.tokens import is_unspaced
 from topiclabel_plugins.corpus.word_classes import Tag

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from topiclabel_plugins.arrays import (
+from topiclabel_plugins.common.arrays import (
     binary,
     largest,
     leaders,

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from topiclabel_plugins.arrays import best, scramble
+from topiclabel_plugins.common.arrays import best, scramble
 from topiclabel_plugins.corpus import english
 from topiclabel_plugins.corpus.boilerplate import boilerplate
 from topiclabel_plugins.corpus.capitals import Capitals, read_capitals

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topiclabel_plugins.arrays import chain, ranges, scramble
+from topiclabel_plugins.common.arrays import chain, ranges, scramble
 from topiclabel_plugins.corpus.record import Corpus
 
 _SHARE, _LENGTH, _FEWEST_TEXTS = 0.7, 3, 8

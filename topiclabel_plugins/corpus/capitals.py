@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topiclabel_plugins.arrays import leaders, pairs, ratio
+from topiclabel_plugins.common.arrays import leaders, pairs, ratio
 from topiclabel_plugins.corpus.record import Corpus
 
 LOWER, CAPITAL, UPPER = 0, 1, 2

@@ -5,7 +5,7 @@ from itertools import count, islice
 
 import numpy as np
 
-from topiclabel_plugins.arrays import ranges
+from topiclabel_plugins.common.arrays import ranges
 
 _SLOT_BITS, _HASHED_BYTES = 19, 32
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)

@@ -141,10 +141,11 @@ def detect(words: Sequence[str], counts: np.ndarray) -> Language:
         for code in sorted(stopwordsiso.langs(), key=lambda c: (c not in _GRAMMAR, c))
     }
     likeliest = max(shares, key=shares.__getitem__)
-    if likeliest != "en" and shares[likeliest] > 0.15:
-        return Language(likeliest)
     tags = english.lexicon()
     known = sum(n for w, n in found if tags.get(w, tags.get(w.title(), "FW")) != "FW") / total
+    # A few English words are enough to match some stop list by chance.
+    if likeliest != "en" and shares[likeliest] > 0.15 and known < 0.85:
+        return Language(likeliest)
     if known > 0.45 or shares["en"] > 0.3:
         return Language("en")
     # Stop words were removed, so only those that the user's shorter list left can tell.

@@ -6,7 +6,15 @@ import numpy as np
 from scipy import sparse
 
 from topiclabel_adapters.base import Clustering
-from topiclabel_plugins.arrays import best, binary, leaders, offsets, pairs, row_numbers, with_data
+from topiclabel_plugins.common.arrays import (
+    best,
+    binary,
+    leaders,
+    offsets,
+    pairs,
+    row_numbers,
+    with_data,
+)
 from topiclabel_plugins.corpus.record import Corpus
 
 _SAME_ORDER = (

@@ -10,12 +10,12 @@ import numpy as np
 from scipy import sparse
 
 from topiclabel_adapters.base import TokenLists
-from topiclabel_plugins.arrays import offsets
+from topiclabel_plugins.common.arrays import offsets
+from topiclabel_plugins.common.limits import check_limit
+from topiclabel_plugins.common.progress import Progress
 from topiclabel_plugins.corpus.record import Corpus, Kind
 from topiclabel_plugins.corpus.tokens import PARAGRAPH, Cutter
 from topiclabel_plugins.corpus.writer import Writer
-from topiclabel_plugins.limits import check_limit
-from topiclabel_plugins.progress import Progress
 
 _MAX_REPEATS = 100
 _FORMS = "raw strings, lists of tokens or bags of words"

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from scipy import sparse
 
-from topiclabel_plugins.arrays import best, offsets, ranges, runs
+from topiclabel_plugins.common.arrays import best, offsets, ranges, runs
 from topiclabel_plugins.corpus.tokens import END, PARAGRAPH
 
 Kind = Literal["text", "tokens", "bags"]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from topiclabel_plugins.arrays import best
+from topiclabel_plugins.common.arrays import best
 from topiclabel_plugins.corpus import english
 from topiclabel_plugins.corpus.languages import Language
 from topiclabel_plugins.corpus.record import Corpus, Kind

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from topiclabel_adapters.base import Matrix
-from topiclabel_plugins.arrays import best, chain, look_up, pairs, ranges, scramble
+from topiclabel_plugins.common.arrays import best, chain, look_up, pairs, ranges, scramble
 from topiclabel_plugins.corpus.languages import Language
 from topiclabel_plugins.corpus.record import Corpus
 from topiclabel_plugins.corpus.tokens import MAX_WORD_LENGTH, fold, letter_runs, unaccented

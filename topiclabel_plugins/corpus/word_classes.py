@@ -7,7 +7,7 @@ from itertools import repeat
 
 import numpy as np
 
-from topiclabel_plugins.arrays import ratio
+from topiclabel_plugins.common.arrays import ratio
 from topiclabel_plugins.corpus import english
 from topiclabel_plugins.corpus.capitals import LOWER, UPPER, Capitals
 from topiclabel_plugins.corpus.languages import Language

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from topiclabel_adapters.base import TokenLists
-from topiclabel_plugins.arrays import ranges, runs
+from topiclabel_plugins.common.arrays import ranges, runs
 from topiclabel_plugins.corpus.chunks import ChunkNumbers
 from topiclabel_plugins.corpus.record import Corpus, Kind
 from topiclabel_plugins.corpus.tokens import (

@@ -33,6 +33,7 @@ _METHODS = {
     "cbow": (_BY_VECTORS.format("CBOW word"), _KOU),
     "skip-gram": (_BY_VECTORS.format("skip-gram word"), _KOU),
     "word-vectors": (_BY_VECTORS.format("word"), _KOU),
+    "first-order-cosine": (_BY_VECTORS.format("pointwise mutual information"), _KOU),
     "letter-trigrams": (_BY_VECTORS.format("letter trigram"), _KOU),
     "top-words": ("names a topic by its most probable words", None),
     "embeddings": (

@@ -8,14 +8,14 @@ import numpy as np
 
 from topiclabel_adapters.base import TopicId
 from topiclabel_adapters.notices import require
-from topiclabel_plugins.api import host_name
+from topiclabel_plugins.api.shared import host_name
 from topiclabel_plugins.evaluation.gold import check_titles, gold_in
 from topiclabel_plugins.evaluation.lin import lin_score, wordnet
 from topiclabel_plugins.labelling import Plan, label_scene
 from topiclabel_plugins.labels.fingerprints import fingerprints
 from topiclabel_plugins.labels.topic_labels import TopicLabels
 from topiclabel_plugins.methods.cosines import MaxEntropy, check_max_entropy, too_diffuse
-from topiclabel_plugins.staging import Tokenizer, host_of, read_model, stage
+from topiclabel_plugins.scenes.staging import Tokenizer, host_of, read_model, stage
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,14 +9,14 @@ from scipy import sparse
 
 from topiclabel_adapters.base import Fitted, TopicId
 from topiclabel_adapters.topics import row_blocks
-from topiclabel_plugins.arguments import check_number
-from topiclabel_plugins.arrays import binary, dense, leaders, pairs, ratio
 from topiclabel_plugins.candidates.chunks import NounPhrases
+from topiclabel_plugins.common.arguments import check_number
+from topiclabel_plugins.common.arrays import binary, dense, leaders, pairs, ratio
 from topiclabel_plugins.corpus.reading import check_collection, read_texts
 from topiclabel_plugins.corpus.word_classes import Tag
 from topiclabel_plugins.methods.cosines import MaxEntropy, check_max_entropy, entropies, too_diffuse
-from topiclabel_plugins.scene import Scene
-from topiclabel_plugins.staging import Tokenizer, read_model, stage
+from topiclabel_plugins.scenes.record import Scene
+from topiclabel_plugins.scenes.staging import Tokenizer, read_model, stage
 
 
 def gold_labels(

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from topiclabel_adapters.notices import require
-from topiclabel_plugins import mixing
-from topiclabel_plugins.arguments import check_count, check_number
+from topiclabel_plugins.api.slices import with_own_words
+from topiclabel_plugins.common.arguments import check_count, check_number
+from topiclabel_plugins.common.progress import Progress
 from topiclabel_plugins.labelling import Plan, label_scene
-from topiclabel_plugins.progress import Progress
-from topiclabel_plugins.selection import label_keys
-from topiclabel_plugins.slices import with_own_words
-from topiclabel_plugins.staging import Tokenizer, read_model, stage
+from topiclabel_plugins.scenes import mixing
+from topiclabel_plugins.scenes.label_keys import label_keys
+from topiclabel_plugins.scenes.staging import Tokenizer, read_model, stage
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from topiclabel_adapters.notices import require
-from topiclabel_plugins.api import label_clusters
+from topiclabel_plugins.api.clusters import label_clusters
 from topiclabel_plugins.labelling import Plan
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 
-from topiclabel_plugins.arrays import best
 from topiclabel_plugins.candidates.record import Candidates, Source
+from topiclabel_plugins.common.arrays import best
 from topiclabel_plugins.labels.records import Choice
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from topiclabel_plugins.arrays import best, binary
 from topiclabel_plugins.candidates.record import Candidates
+from topiclabel_plugins.common.arrays import best, binary
 from topiclabel_plugins.labels.records import Choice
 from topiclabel_plugins.methods.base import Ranking
 from topiclabel_plugins.methods.encoders import Encode, unit_length, unit_vectors

@@ -7,7 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from topiclabel_adapters.base import Matrix
-from topiclabel_plugins.arrays import (
+from topiclabel_plugins.candidates.record import Candidates
+from topiclabel_plugins.common.arrays import (
     best,
     binary,
     dense,
@@ -18,8 +19,7 @@ from topiclabel_plugins.arrays import (
     runs,
     with_data,
 )
-from topiclabel_plugins.candidates.record import Candidates
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 
 _BAND_CELLS = 1 << 24
 _BLOCK_CELLS = 1 << 19

@@ -9,11 +9,11 @@ from scipy import sparse
 
 from topiclabel_adapters.base import Matrix
 from topiclabel_adapters.topics import row_blocks
-from topiclabel_plugins.arguments import check_number
-from topiclabel_plugins.arrays import dense, pairs, with_data
 from topiclabel_plugins.candidates.chunks import NounPhrases
 from topiclabel_plugins.candidates.record import Candidates
 from topiclabel_plugins.candidates.tally import words_at
+from topiclabel_plugins.common.arguments import check_number
+from topiclabel_plugins.common.arrays import dense, pairs, with_data
 from topiclabel_plugins.corpus.tokens import is_word
 from topiclabel_plugins.methods.base import Ranking, Request
 from topiclabel_plugins.methods.shortlists import ranked

@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from topiclabel_plugins.arrays import best
 from topiclabel_plugins.candidates.given import locate
 from topiclabel_plugins.candidates.record import Candidates
+from topiclabel_plugins.common.arrays import best
 from topiclabel_plugins.labels.records import Choice
 from topiclabel_plugins.methods import encoders
 from topiclabel_plugins.methods.base import Ranking, Request
@@ -23,7 +23,7 @@ from topiclabel_plugins.methods.meanings import (
     meanings,
     signals,
 )
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 
 # Fitted by benchmarks/fit_meaning.py.
 WEIGHTS = {"consensus": 1.0, "texts": 0.3, "default": 0.09}

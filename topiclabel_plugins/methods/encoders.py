@@ -13,8 +13,8 @@ import numpy as np
 from scipy import sparse
 
 from topiclabel_adapters.notices import require, warn
-from topiclabel_plugins.arrays import in_threads, ratio
-from topiclabel_plugins.progress import Progress
+from topiclabel_plugins.common.arrays import in_threads, ratio
+from topiclabel_plugins.common.progress import Progress
 
 Encode = Callable[[Sequence[str]], Any]
 

@@ -7,8 +7,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from topiclabel_plugins.arguments import check_count, check_number
 from topiclabel_plugins.candidates.ngrams import Ngrams
+from topiclabel_plugins.common.arguments import check_count, check_number
 from topiclabel_plugins.methods.base import Ranking, Request
 from topiclabel_plugins.methods.cooccurrence import Cooccurrence
 from topiclabel_plugins.methods.shortlists import depth_of, shortlists

@@ -6,9 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from topiclabel_plugins.arrays import best, side_by_side
 from topiclabel_plugins.candidates.phrases import Phrases
 from topiclabel_plugins.candidates.record import Candidates
+from topiclabel_plugins.common.arrays import best, side_by_side
 from topiclabel_plugins.corpus.spelling import sentence_case
 from topiclabel_plugins.labels.records import Choice
 from topiclabel_plugins.methods.base import Ranking, Request

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from topiclabel_plugins.arrays import best, binary, pairs, ratio, row_numbers, row_of
 from topiclabel_plugins.candidates.record import Candidates
 from topiclabel_plugins.candidates.usage import Usage, usage_of
-from topiclabel_plugins.profiles import Profiles
+from topiclabel_plugins.common.arrays import best, binary, pairs, ratio, row_numbers, row_of
+from topiclabel_plugins.scenes.profiles import Profiles
 
 SIGNALS = (
     "weakest_word",

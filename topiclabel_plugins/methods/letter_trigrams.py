@@ -7,8 +7,8 @@ from typing import ClassVar
 import numpy as np
 from scipy import sparse
 
-from topiclabel_plugins.arrays import binary, dense, largest, normalised, pairs
 from topiclabel_plugins.candidates.record import Candidates
+from topiclabel_plugins.common.arrays import binary, dense, largest, normalised, pairs
 from topiclabel_plugins.corpus.tokens import fold
 from topiclabel_plugins.methods.base import Ranking, Request
 from topiclabel_plugins.methods.cosines import (

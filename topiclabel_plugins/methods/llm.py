@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
 from topiclabel_adapters.notices import require, warn
-from topiclabel_plugins.arguments import check_count, check_number
 from topiclabel_plugins.candidates.given import is_codebook
+from topiclabel_plugins.common.arguments import check_count, check_number
 from topiclabel_plugins.labels.records import Choice
 from topiclabel_plugins.methods.base import Ranking, Request
 from topiclabel_plugins.methods.codebooks import NO_NAME_FITS

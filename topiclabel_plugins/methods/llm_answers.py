@@ -10,14 +10,14 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from topiclabel_plugins.arrays import binary, pairs
 from topiclabel_plugins.candidates.given import locate
+from topiclabel_plugins.common.arrays import binary, pairs
 from topiclabel_plugins.corpus import english
 from topiclabel_plugins.corpus.spelling import sentence_case, spell_phrase, with_known_capitals
 from topiclabel_plugins.corpus.tokens import is_unspaced
 from topiclabel_plugins.methods.llm_prompts import Brief
-from topiclabel_plugins.scene import Scene
-from topiclabel_plugins.selection import Key, label_keys
+from topiclabel_plugins.scenes.label_keys import Key, label_keys
+from topiclabel_plugins.scenes.record import Scene
 
 _MOST_WORDS, _MOST_CHARACTERS, _MOST_UNSPACED, _LONGEST_ANSWER = 6, 70, 20, 2000
 _LIFT = 2.0

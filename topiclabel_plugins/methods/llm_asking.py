@@ -8,9 +8,9 @@ from contextlib import closing
 from pathlib import Path
 from threading import Event
 
+from topiclabel_plugins.common.progress import Progress
 from topiclabel_plugins.labels.atomic import write_atomically
 from topiclabel_plugins.methods.llm_clients import Function, NoAnswer, Server
-from topiclabel_plugins.progress import Progress
 
 _FAILURES_IN_A_ROW = 3
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from topiclabel_plugins.arrays import best, binary, dense
-from topiclabel_plugins.evidence import quote_at
+from topiclabel_plugins.common.arrays import best, binary, dense
+from topiclabel_plugins.evidence.quotes import quote_at
 from topiclabel_plugins.methods.base import Ranking, Request
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 
 PHRASES = 8
 _WORDS, _QUOTES, _TEXTS_TO_QUOTE_FROM = 15, 4, 30

@@ -8,7 +8,7 @@ from topiclabel_plugins.methods.llm_answers import Grounds, extract, in_sentence
 from topiclabel_plugins.methods.llm_asking import Asker
 from topiclabel_plugins.methods.llm_clients import NoAnswer
 from topiclabel_plugins.methods.llm_prompts import Brief, as_data
-from topiclabel_plugins.selection import label_keys
+from topiclabel_plugins.scenes.label_keys import label_keys
 
 _ROUNDS = 3
 NONE_FITS = "said that no candidate fits"

@@ -6,12 +6,12 @@ from itertools import chain
 
 import numpy as np
 
-from topiclabel_plugins.arrays import best, row_of
+from topiclabel_plugins.common.arrays import best, row_of
+from topiclabel_plugins.common.progress import Progress
 from topiclabel_plugins.corpus.tokens import without_tags
 from topiclabel_plugins.labels.records import Choice
 from topiclabel_plugins.methods.encoders import Encode, unit_length, unit_vectors
-from topiclabel_plugins.progress import Progress
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 
 SIGNALS = ("consensus", "texts", "default")
 _WORDS, _TEXTS, _OPENING, _SHORT_TEXT = 10, 10, 24, 40

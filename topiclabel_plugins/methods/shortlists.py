@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topiclabel_plugins.arrays import best
 from topiclabel_plugins.candidates.record import Candidates
+from topiclabel_plugins.common.arrays import best
 from topiclabel_plugins.labels.records import Choice
 from topiclabel_plugins.methods.base import Ranking, Request
 

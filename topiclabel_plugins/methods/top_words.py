@@ -6,9 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from topiclabel_plugins.arguments import check_count
-from topiclabel_plugins.arrays import dense, largest
 from topiclabel_plugins.candidates.record import Candidates
+from topiclabel_plugins.common.arguments import check_count
+from topiclabel_plugins.common.arrays import dense, largest
 from topiclabel_plugins.corpus.spelling import sentence_case
 from topiclabel_plugins.labels.records import Choice
 from topiclabel_plugins.methods.base import Ranking, Request

@@ -11,9 +11,9 @@ from scipy import sparse
 
 from topiclabel_adapters.notices import require
 from topiclabel_adapters.topics import row_blocks
-from topiclabel_plugins.arguments import check_choice, check_count
-from topiclabel_plugins.arrays import largest, offsets, ratio
 from topiclabel_plugins.candidates.record import Candidates
+from topiclabel_plugins.common.arguments import check_choice, check_count
+from topiclabel_plugins.common.arrays import largest, offsets, ratio
 from topiclabel_plugins.corpus.word_classes import Tag
 from topiclabel_plugins.methods.base import Ranking, Request
 from topiclabel_plugins.methods.cooccurrence import Cooccurrence
@@ -23,7 +23,7 @@ from topiclabel_plugins.methods.cosines import (
     ranked_by_cosine,
     words_of,
 )
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 
 # gensim silently cuts longer sentences short.
 _LONGEST_SENTENCE = 10_000

@@ -6,10 +6,10 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from topiclabel_plugins.arguments import check_choice, check_number
-from topiclabel_plugins.arrays import dense
 from topiclabel_plugins.candidates.ngrams import Ngrams
 from topiclabel_plugins.candidates.record import Candidates
+from topiclabel_plugins.common.arguments import check_choice, check_number
+from topiclabel_plugins.common.arrays import dense
 from topiclabel_plugins.methods.base import Ranking, Request
 from topiclabel_plugins.methods.shortlists import depth_of, shortlists
 

@@ -9,14 +9,14 @@ from statistics import median
 import numpy as np
 
 from topiclabel_adapters.base import TopicId
-from topiclabel_plugins.arrays import dense, ratio
 from topiclabel_plugins.candidates.given import locate
+from topiclabel_plugins.common.arrays import dense, ratio
 from topiclabel_plugins.corpus.spelling import sentence_case, spell_word
-from topiclabel_plugins.evidence import gather
+from topiclabel_plugins.evidence.coverage import gather
 from topiclabel_plugins.labels.records import Choice, Entry
 from topiclabel_plugins.methods.base import Method, Ranking, Request
-from topiclabel_plugins.scene import Scene
-from topiclabel_plugins.selection import Key, label_keys
+from topiclabel_plugins.scenes.label_keys import Key, label_keys
+from topiclabel_plugins.scenes.record import Scene
 from topiclabel_plugins.trees.shapes import Tree
 
 PARTIAL = "no shared theme: the label speaks for less than half of what is below it"

@@ -12,11 +12,11 @@ from scipy import sparse
 
 from topiclabel_adapters.base import Fitted, TopicId
 from topiclabel_adapters.topics import row_blocks
-from topiclabel_plugins.arrays import largest, normalised, pairs
+from topiclabel_plugins.common.arrays import largest, normalised, pairs
 from topiclabel_plugins.labelling import Plan, label_scene
 from topiclabel_plugins.labels.records import Entry
 from topiclabel_plugins.methods.key_phrases import KeyPhrases
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 from topiclabel_plugins.trees.covering import Covering
 from topiclabel_plugins.trees.shapes import Tree, layers
 

@@ -10,7 +10,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 from topiclabel_adapters.base import TopicId
-from topiclabel_plugins.arrays import dense, normalised, with_data
+from topiclabel_plugins.common.arrays import dense, normalised, with_data
 
 Tree = dict[TopicId, tuple[TopicId, ...]]
 Merge = tuple[int, int, int, float]  # parent, left child, right child, distance

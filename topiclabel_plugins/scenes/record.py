@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from topiclabel_adapters.base import Fitted, Matrix, TopicId
-from topiclabel_plugins.arrays import (
+from topiclabel_plugins.common.arrays import (
     largest,
     leaders,
     normalised,
@@ -17,6 +17,7 @@ from topiclabel_plugins.arrays import (
     scramble,
     with_data,
 )
+from topiclabel_plugins.common.progress import Progress
 from topiclabel_plugins.corpus.analysis import Analysis
 from topiclabel_plugins.corpus.languages import Language
 from topiclabel_plugins.corpus.record import Corpus
@@ -24,8 +25,7 @@ from topiclabel_plugins.corpus.spelling import join, spell_word, with_known_capi
 from topiclabel_plugins.corpus.tokens import Cutter, fold, pieces
 from topiclabel_plugins.corpus.vocabulary import Tie
 from topiclabel_plugins.corpus.word_classes import Tag
-from topiclabel_plugins.profiles import Profiles
-from topiclabel_plugins.progress import Progress
+from topiclabel_plugins.scenes.profiles import Profiles
 
 TOP_WORDS = 100
 _FEWEST_MEMBERS = 5

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from topiclabel_adapters.base import TopicId
-from topiclabel_plugins.api import label_topics
+from topiclabel_plugins.api.topics import label_topics
 from topiclabel_plugins.methods.base import Ranking, Request
 from topiclabel_plugins.methods.llm import LLM
 from topiclabel_plugins.methods.llm_prompts import estimate_tokens

@@ -9,10 +9,10 @@ from scipy import sparse
 from topiclabel_adapters import sklearn
 from topiclabel_adapters.base import Fitted, Matrix
 from topiclabel_adapters.topics import BLOCK_CELLS, Origin, Topics, row_blocks
-from topiclabel_plugins import mixing
-from topiclabel_plugins.arrays import dense
+from topiclabel_plugins.common.arrays import dense
 from topiclabel_plugins.corpus.reading import as_bags
-from topiclabel_plugins.staging import read_model, stage
+from topiclabel_plugins.scenes import mixing
+from topiclabel_plugins.scenes.staging import read_model, stage
 
 
 def from_gensim(model: Any, corpus: Any = None) -> Topics:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
-from topiclabel_plugins.arrays import normalised, pairs, ratio, with_data
+from topiclabel_plugins.common.arrays import normalised, pairs, ratio, with_data
 
 if TYPE_CHECKING:
-    from topiclabel_plugins.scene import Scene
+    from topiclabel_plugins.scenes.record import Scene
 
 
 @dataclass(frozen=True, eq=False)

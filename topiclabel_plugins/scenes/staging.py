@@ -7,22 +7,27 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from topiclabel_adapters.base import Clustering, Fitted, TokenLists
+from topiclabel_adapters.base import Fitted, TokenLists
 from topiclabel_adapters.registry import adapter_for
 from topiclabel_adapters.topics import Topics, distributions, row_blocks
-from topiclabel_plugins import mixing
-from topiclabel_plugins.arrays import best, dense, largest, normalised, pairs
-from topiclabel_plugins.corpus import english, order_checks
+from topiclabel_plugins.common.arrays import best, largest, normalised, pairs
+from topiclabel_plugins.common.limits import check_limit
+from topiclabel_plugins.common.progress import Progress
+from topiclabel_plugins.corpus import order_checks
 from topiclabel_plugins.corpus.languages import Language, detect
 from topiclabel_plugins.corpus.reading import as_bags, read_bags, read_texts, read_token_lists
 from topiclabel_plugins.corpus.record import Corpus
-from topiclabel_plugins.corpus.tokens import Cutter, is_unspaced
+from topiclabel_plugins.corpus.tokens import Cutter
 from topiclabel_plugins.corpus.unstemming import unstemmed
 from topiclabel_plugins.corpus.vocabulary import Tie, Vocabulary, work_out_tie
-from topiclabel_plugins.corpus.word_classes import Tag, classify
-from topiclabel_plugins.limits import check_limit
-from topiclabel_plugins.progress import Progress
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes import mixing
+from topiclabel_plugins.scenes.clusters import (
+    check_order,
+    cluster_words,
+    from_keywords,
+    short_terms,
+)
+from topiclabel_plugins.scenes.record import Scene
 
 Tokenizer = Callable[[str], Sequence[str]]
 
@@ -178,10 +183,10 @@ def _stage_clusters(
     """φ is each cluster's counts of the words that say something."""
     clustering = fitted.clustering
     assert clustering is not None
-    cutter = Cutter(lambda: _short_terms(clustering), tokenizer)
+    cutter = Cutter(lambda: short_terms(clustering), tokenizer)
     texts = next((given for given in (texts, corpus, fitted.raw_texts) if given is not None), None)
     if texts is None:
-        return _without_texts(_from_keywords(fitted), language, cutter, progress)
+        return _without_texts(from_keywords(fitted), language, cutter, progress)
     read = read_texts(texts, (), cutter, progress)
     led = order_checks.place(read, clustering)
     language = language or _language_of(read)
@@ -191,70 +196,12 @@ def _stage_clusters(
     for part in read.parts():
         sums += theta[done : done + len(part)].T.tocsr() @ part.word_matrix()
         done += len(part)
-    kept = _cluster_words(read, language, sums, clustering.stop_words)
+    kept = cluster_words(read, language, sums, clustering.stop_words)
     vocab = [read.words[word] for word in kept.tolist()]
     fitted = replace(fitted, vocab=vocab, phi=normalised(sums[:, kept]))
     scene = _tied(
         fitted, read, language, cutter, tokenizer, progress, Tie(Vocabulary(vocab), "plain", list)
     )
     if clustering.keywords and clustering.occurs is None:
-        _check_keywords(scene, clustering, led)
+        check_order(scene, clustering, led)
     return scene.with_theta(mixing.given(theta))
-
-
-def _cluster_words(
-    corpus: Corpus, language: Language, sums: sparse.csr_array, stop_words: frozenset[str]
-) -> np.ndarray:
-    """Return the words that say something, given clusters × words counts."""
-    classes = classify(corpus.words, language)
-    says = classes >= Tag.ADVERB
-    if language.code == "en":
-        says &= ~corpus.word_mask(english.VAGUE_WORDS | english.TITLES)
-    else:
-        # Stop lists hold some content words, which show by keeping to one cluster.
-        listed = np.flatnonzero(classes == Tag.FUNCTION)
-        rates = dense(normalised(sums)[:, listed])
-        keeps_to_one = rates.max(axis=0) > max(0.5, 1.8 / len(rates)) * rates.sum(axis=0)
-        says[[word for word in listed[keeps_to_one] if len(corpus.words[word]) > 4]] = True
-    says &= ~corpus.word_mask(stop_words)
-    kept = np.flatnonzero(says if says.any() else classes != Tag.BREAK)
-    if not len(kept):
-        raise ValueError("texts hold no words. Pass the texts that were clustered.")
-    return kept
-
-
-def _short_terms(clustering: Clustering) -> list[str]:
-    """A vectorizer that cannot cut a script has whole clauses for terms, which are of no use."""
-    terms = [term for term in (clustering.terms or list)() if is_unspaced(term) and " " not in term]
-    return terms if sum(map(len, terms)) <= 5 * len(terms) else []
-
-
-def _check_keywords(scene: Scene, clustering: Clustering, led: np.ndarray) -> None:
-    index = scene.tie.vocabulary.index
-    found = [
-        (topic, index[word])
-        for topic, keywords in enumerate(clustering.keywords)
-        for word in set(" ".join(keywords).lower().split()) & index.keys()
-    ]
-    topics, units = np.array(found, int).reshape(-1, 2).T
-    pools = [scene.ids.index(topic) for topic in scene.fitted.fixed_labels if topic in scene.ids]
-    keywords = pairs(topics, units, scene.phi.shape)
-    order_checks.check_keywords(scene.counts, keywords, np.where(np.isin(led, pools), -1, led))
-
-
-def _from_keywords(fitted: Fitted) -> Fitted:
-    """With no texts, the host's ranked keywords stand in for φ."""
-    assert fitted.clustering is not None
-    index: dict[str, int] = {}
-    found = [
-        (topic, index.setdefault(word, len(index)), rank)
-        for topic, keywords in enumerate(fitted.clustering.keywords)
-        for rank, word in enumerate(filter(None, keywords))
-    ]
-    if not found:
-        raise ValueError(
-            "These clusters have no words of their own. Pass the texts that were clustered."
-        )
-    topics, terms, ranks = np.array(found).T
-    phi = normalised(pairs(topics, terms, (len(fitted.ids), len(index)), 1 / (2 + ranks)))
-    return replace(fitted, vocab=list(index), phi=phi)

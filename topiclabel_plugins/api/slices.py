@@ -12,18 +12,18 @@ from scipy import sparse
 from topiclabel_adapters.base import Fitted, Matrix, TopicId
 from topiclabel_adapters.notices import require
 from topiclabel_adapters.topics import distributions
-from topiclabel_plugins import mixing
-from topiclabel_plugins.api import _positions, groups, host_name, mixtures_of
-from topiclabel_plugins.arguments import check_count
-from topiclabel_plugins.arrays import normalised, pairs, ranges, ratio, row_numbers, runs
+from topiclabel_plugins.api.shared import groups, host_name, mixtures_of, positions_of
+from topiclabel_plugins.common.arguments import check_count
+from topiclabel_plugins.common.arrays import normalised, pairs, ranges, ratio, row_numbers, runs
+from topiclabel_plugins.common.progress import Progress
 from topiclabel_plugins.corpus.vocabulary import Tie, Vocabulary
 from topiclabel_plugins.labelling import Plan, label_scene
 from topiclabel_plugins.labels.fingerprints import fingerprints
 from topiclabel_plugins.labels.records import Entry
 from topiclabel_plugins.labels.topic_labels import TopicLabels
-from topiclabel_plugins.progress import Progress
-from topiclabel_plugins.scene import Scene
-from topiclabel_plugins.staging import Tokenizer, host_of, read_model, stage
+from topiclabel_plugins.scenes import mixing
+from topiclabel_plugins.scenes.record import Scene
+from topiclabel_plugins.scenes.staging import Tokenizer, host_of, read_model, stage
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -110,7 +110,7 @@ def label_slices(
     plan = Plan.of(method, candidates, distinct, alternatives, quotes)
     check_count("min_documents", min_documents)
     fitted = read_model(model)
-    topics = _positions(fitted, only)
+    topics = positions_of(fitted, only)
     if by is None and fitted.periods is None:
         raise TypeError(
             "by is missing. Pass each text's period, author or group: "

@@ -1,28 +1,21 @@
 """The one line."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
-from functools import cache, partial
 from typing import Any
 
-import numpy as np
-
-from topiclabel_adapters.base import Clustering, Fitted, TopicId
+from topiclabel_adapters.base import TopicId
 from topiclabel_adapters.notices import warn
-from topiclabel_adapters.sklearn_features import is_topic_model, steps_of
-from topiclabel_plugins.arguments import check_choice
-from topiclabel_plugins.corpus.reading import check_collection, is_missing
+from topiclabel_plugins.api.shared import host_name, mixtures_of, positions_of
+from topiclabel_plugins.common.arguments import check_choice
+from topiclabel_plugins.common.progress import Progress
 from topiclabel_plugins.labelling import Plan, label_scene
 from topiclabel_plugins.labels.fingerprints import fingerprints
 from topiclabel_plugins.labels.keeping import inherit
-from topiclabel_plugins.labels.records import Mixtures
 from topiclabel_plugins.labels.topic_labels import TopicLabels
 from topiclabel_plugins.labels.write_back import write_fitted
-from topiclabel_plugins.mixing import room_for
-from topiclabel_plugins.progress import Progress
-from topiclabel_plugins.scene import Scene
-from topiclabel_plugins.staging import Tokenizer, host_of, read_model, stage, stage_context
+from topiclabel_plugins.scenes.staging import Tokenizer, host_of, read_model, stage, stage_context
 
 
 def label_topics(
@@ -100,7 +93,7 @@ def label_topics(
     check_choice("write", write, [True, False])
     check_choice("overwrite", overwrite, [True, False])
     fitted = read_model(model)
-    positions = _positions(fitted, only)
+    positions = positions_of(fitted, only)
     host = host_of(model)
     with closing(Progress(progress)) as bar:
         scene = stage(
@@ -129,87 +122,3 @@ def label_topics(
     if write and host is not None:
         write_fitted(model, scene.fitted, labels, overwrite, current)
     return labels
-
-
-def label_clusters(texts: Any, assignments: Iterable[Any], **options: Any) -> TopicLabels:
-    """Name the clusters of any clustering.
-
-    Parameters
-    ----------
-    texts : iterable
-        Raw strings or token lists.
-    assignments : iterable
-        Each text's cluster, under any hashable id. None and NaN mean no cluster, and -1 means
-        outliers, as in HDBSCAN and DBSCAN.
-    **options
-        As for ``label_topics``.
-
-    Examples
-    --------
-    >>> texts = ["The space shuttle flew.", "The space shuttle landed.", "An exchange rate fell."]
-    >>> label_clusters(texts, ["a", "a", "b"]).to_dict()
-    {'a': 'Space shuttle', 'b': 'Exchange rate'}
-    """
-    if texts is None:
-        raise TypeError("texts is None. Pass the texts that were clustered.")
-    ids, positions = groups(assignments, texts, "assignments")
-    fixed: dict[TopicId, str] = {-1: "Outliers"} if -1 in ids and -2 not in ids else {}
-    clusters = Fitted(ids, clustering=Clustering(positions), fixed_labels=fixed)
-    return label_topics(clusters, texts, **options)
-
-
-def groups(values: Any, texts: Any, name: str) -> tuple[tuple[Any, ...], np.ndarray]:
-    """Return the distinct values, sorted if they can be, and the position of each text's, or -1."""
-    check_collection(values, name)
-    if hasattr(values, "iloc") and hasattr(texts, "iloc") and not values.index.equals(texts.index):
-        raise ValueError(
-            f"texts and {name} are Series with different indexes, so it is not clear which go "
-            "together. Pass two columns of one table, or two lists in the same order."
-        )
-    items = [
-        value.item() if isinstance(value, np.number | np.str_ | np.bool_) else value
-        for value in values
-    ]
-    try:
-        distinct = [v for v in dict.fromkeys(items) if not (is_missing(v) or v != v)]
-    except TypeError:
-        raise TypeError(f"{name} must have one hashable value for each text.") from None
-    if not distinct:
-        raise ValueError(f"{name} has no values. Pass one for each text.")
-    with suppress(TypeError):
-        distinct = sorted(distinct)
-    index = {value: position for position, value in enumerate(distinct)}
-    return tuple(distinct), np.array([index.get(item, -1) for item in items], int)
-
-
-def host_name(host: Any) -> str | None:
-    """Return a model's library and class. Of a pipeline, that is its topic model's."""
-    kind = type(next(filter(is_topic_model, steps_of(host)), host))
-    return None if host is None else f"{kind.__module__.partition('.')[0]}.{kind.__name__}"
-
-
-def mixtures_of(scene: Scene) -> Any:
-    """Return a function that gives θ for all the texts, which is worked out only if asked for."""
-    if not scene.has_texts:
-        return None
-    # A bare copy lets go of the working arrays, which are far larger than the texts.
-    bare = replace(scene, corpus=replace(scene.corpus), progress=Progress())
-    return cache(partial(_mixtures, bare))
-
-
-def _mixtures(scene: Scene) -> Mixtures:
-    theta = scene.mix(replace(scene), room_for(len(scene.corpus)))
-    return Mixtures(theta, scene.ids, scene.corpus.index)
-
-
-def _positions(fitted: Fitted, only: Any) -> list[int]:
-    if only is None:
-        return list(range(len(fitted.ids)))
-    index = {topic: position for position, topic in enumerate(fitted.ids)}
-    wanted = [only] if isinstance(only, str) or not hasattr(only, "__iter__") else list(only)
-    if unknown := [topic for topic in wanted if topic not in index]:
-        known = ", ".join(map(repr, fitted.ids[:10])) + (", …" if len(index) > 10 else "")
-        raise ValueError(
-            f"only has {unknown[0]!r}, which is no topic of this model. Its ids are {known}."
-        )
-    return sorted({index[topic] for topic in wanted})

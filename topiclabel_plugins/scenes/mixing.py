@@ -10,7 +10,7 @@ from topiclabel_adapters.base import Fitted, Matrix, TokenLists
 from topiclabel_adapters.inference import fold_in
 from topiclabel_adapters.notices import warn
 from topiclabel_adapters.topics import row_blocks
-from topiclabel_plugins.arrays import (
+from topiclabel_plugins.common.arrays import (
     binary,
     dense,
     largest,
@@ -22,7 +22,7 @@ from topiclabel_plugins.arrays import (
 from topiclabel_plugins.corpus import order_checks
 from topiclabel_plugins.corpus.alignment import align
 from topiclabel_plugins.corpus.record import PART_SIZE
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 
 Mix = Callable[[Scene, int], sparse.csr_array]
 _CELLS = 1 << 24
@@ -75,9 +75,10 @@ def with_own_theta(scene: Scene, are_the_hosts: bool) -> Scene:
     if are_the_hosts:
         return scene.with_theta(given(_hosts_theta(scene)))
     # The texts are counted while the host is read.
-    counts, (theta, documents) = side_by_side(
+    counts, hosts = side_by_side(
         lambda: scene.counts, lambda: (_hosts_theta(scene), _documents(scene))
     )
+    theta, documents = hosts
     if documents is None:
         return _in_order(scene, theta)
     order_checks.check_count(documents.shape[0], theta.shape[0])

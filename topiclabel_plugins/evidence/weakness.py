@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from topiclabel_plugins.arrays import binary, largest, ratio
+from topiclabel_plugins.common.arrays import binary, largest, ratio
 from topiclabel_plugins.corpus import english
-from topiclabel_plugins.scene import Scene
+from topiclabel_plugins.scenes.record import Scene
 
 _WORDS = 8
 # Row n says which of a topic's words the number n stands for.

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from topiclabel_plugins.api import host_name, mixtures_of
-from topiclabel_plugins.arguments import check_choice
+from topiclabel_plugins.api.shared import host_name, mixtures_of
+from topiclabel_plugins.common.arguments import check_choice
+from topiclabel_plugins.common.progress import Progress
 from topiclabel_plugins.labelling import Plan, label_scene
 from topiclabel_plugins.labels.fingerprints import fingerprints
 from topiclabel_plugins.labels.keeping import inherit
 from topiclabel_plugins.labels.topic_labels import TopicLabels
 from topiclabel_plugins.labels.tree import TopicTree
 from topiclabel_plugins.labels.write_back import write_fitted
-from topiclabel_plugins.progress import Progress
-from topiclabel_plugins.scene import Scene
-from topiclabel_plugins.staging import Tokenizer, host_of, read_model, stage
+from topiclabel_plugins.scenes.record import Scene
+from topiclabel_plugins.scenes.staging import Tokenizer, host_of, read_model, stage
 from topiclabel_plugins.trees import shapes
 from topiclabel_plugins.trees.parents import label_parents
 

@@ -1,0 +1,1 @@
+"""What every stage needs: array operations, argument checks, limits and progress."""

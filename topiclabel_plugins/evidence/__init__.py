@@ -1,0 +1,1 @@
+"""Why a label stands, and when it is weak."""
