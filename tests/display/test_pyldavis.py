@@ -102,3 +102,12 @@ def test_refuses_what_belongs_to_other_topics():
             pyldavis_page(labels, prepare())
     with pytest.raises(TypeError, match="prepare"):
         pyldavis_page(labelled(), "vis")
+
+
+def test_a_layout_in_complex_numbers_gives_the_same_page(tmp_path):
+    prepared = prepare()
+    places = prepared.topic_coordinates.astype({"x": complex, "y": complex})
+    real = places.assign(x=prepared.topic_coordinates.x * 1.0, y=prepared.topic_coordinates.y * 1.0)
+    for name, layout in (("complex.html", places), ("real.html", real)):
+        pyldavis_page(labelled(), prepared._replace(topic_coordinates=layout)).save(tmp_path / name)
+    assert (tmp_path / "complex.html").read_bytes() == (tmp_path / "real.html").read_bytes()

@@ -66,11 +66,14 @@ def pyldavis_page(labels: TopicLabels, prepared: Any) -> Page:
         Path(file).read_text(encoding="utf-8")
         for file in (files.D3_LOCAL, files.LDAVIS_LOCAL, files.LDAVIS_CSS_LOCAL)
     )
+    # pyLDAvis's layout can be complex with no imaginary part, which its own JSON cannot hold.
+    places = prepared.topic_coordinates
+    places = places.assign(x=places["x"].to_numpy().real, y=places["y"].to_numpy().real)
     return Page(
         render(
             "pyldavis.html",
             circles=_circles(labels, prepared),
-            prepared=json.loads(prepared.to_json()),
+            prepared=json.loads(prepared._replace(topic_coordinates=places).to_json()),
             scripts=[d3, ldavis, asset("pyldavis.js")],
             style=style,
         )
