@@ -36,7 +36,8 @@ def from_words(top: sparse.csr_array, ids: Sequence[TopicId]) -> Tree:
     sizes = [round(count / _FAMILY**level) for level in range(1, count.bit_length())]
     for size in [*(size for size in sizes if size > 1), 1]:
         families: dict[int, dict[TopicId, None]] = {}
-        groups = hierarchy.fcluster(merges, size, "maxclust").tolist()
+        # Older scipy leaves two points apart even when asked for one group.
+        groups = hierarchy.fcluster(merges, size, "maxclust").tolist() if size > 1 else [1] * count
         for group, node in zip(groups, tops, strict=True):
             families.setdefault(group, {})[node] = None
         parents = {}
