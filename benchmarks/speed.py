@@ -69,7 +69,7 @@ def contestants(work, host, case):
     # As the peer does, these work from the model's own documents.
     found = tomotopy_candidates(model)
     if work == "given list":
-        names = [" ".join(model.vocabs[word] for word in candidate.words) for candidate in found]
+        names = [" ".join(candidate.words) for candidate in found]
         return (
             lambda: ours.label_topics(model, method="first-order", candidates=names),
             "tomotopy, scoring only",

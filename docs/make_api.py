@@ -45,7 +45,7 @@ def public(module):
         return [*module.__all__, "TopicLabeler"]
     own = inspect.getmembers(module, inspect.isfunction)
     defined = [name for name, f in own if f.__module__ == module.__name__ and name[0] != "_"]
-    return getattr(module, "__all__", defined)
+    return getattr(module, "__all__", [name for name in defined if getattr(module, name).__doc__])
 
 
 def page():

@@ -222,3 +222,9 @@ def test_any_clustering_gets_distinct_labels(rows):
     assert set(labels) == {cluster for _, cluster in rows}
     assert len({label.lower() for label in labels.values()}) == len(labels)
     assert all(label.strip() for label in labels.values())
+
+
+def test_a_compound_is_not_taken_for_its_one_known_part():
+    texts = ["We use back-translation."] * 2 + ["We study translation."] * 8
+    labels = label_topics(Topics([[1]], ["translation"]), texts, candidates=["Back-translation"])
+    assert labels.explain(0).coverage == 0.2

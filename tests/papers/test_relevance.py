@@ -35,9 +35,8 @@ def test_first_order_is_expected_pmi(smoothing, seed, form, mu):
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("smoothing", [0, 0.01])
-@pytest.mark.parametrize(("common", "band"), [(0.3, 1 << 24), (1, 1 << 24), (0, 130), (0, 9)])
-def test_blocks_and_bands_change_no_score(monkeypatch, form, smoothing, common, band):
-    monkeypatch.setattr(cooccurrence, "_COMMON", common)
+@pytest.mark.parametrize("band", [1 << 24, 130, 9])
+def test_blocks_and_bands_change_no_score(monkeypatch, form, smoothing, band):
     monkeypatch.setattr(cooccurrence, "_BAND_CELLS", band)
     monkeypatch.setattr(cooccurrence, "_BLOCK_CELLS", 20)
     monkeypatch.setattr(shortlists, "_CELLS", 30)

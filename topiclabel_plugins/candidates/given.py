@@ -103,12 +103,8 @@ def locate(scene: Scene, names: Sequence[str]) -> Candidates:
     word_units = scene.tie.matrix(words)
 
     # A word is matched by its unit, so that the model's own stems and lemmas count as one word.
-    text_keys = _keys(scene.word_units, np.arange(len(corpus.words)))
-    keys = _keys(word_units, np.array([corpus.word_index.get(word, -1) for word in words], int))
-    simple = np.array([word.isalpha() for word in words], bool)
-    for word in np.flatnonzero(~simple).tolist():
-        if (same := corpus.word_index.get(words[word])) is not None:
-            keys[word] = text_keys[same]
+    text_keys = _keys(corpus.words, scene.word_units, np.arange(len(corpus.words)))
+    keys = _keys(words, word_units, np.array([corpus.word_index.get(w, -1) for w in words], int))
 
     # Names form a tree of prefixes, which is walked from every token at once.
     levels, hashes = [], np.zeros(len(names), np.uint64)
@@ -146,7 +142,8 @@ def locate(scene: Scene, names: Sequence[str]) -> Candidates:
     return replace(located, units=name_words @ word_units, names=dict(enumerate(names)))
 
 
-def _keys(word_units: Any, words: np.ndarray) -> np.ndarray:
-    single = np.diff(word_units.indptr) == 1
+def _keys(words: Sequence[str], word_units: Any, ids: np.ndarray) -> np.ndarray:
+    # "Back-translation" is not "translation", though that may be its only unit.
+    single = (np.diff(word_units.indptr) == 1) & np.fromiter(map(str.isalpha, words), bool)
     units = np.pad(word_units.indices, (0, 1))[word_units.indptr[:-1]].astype(np.int64)
-    return scramble(np.where(single, 2 * units, 2 * words + 3))
+    return scramble(np.where(single, 2 * units, 2 * ids + 3))

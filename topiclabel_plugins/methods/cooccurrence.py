@@ -9,7 +9,6 @@ from scipy import sparse
 from topiclabel_adapters.base import Matrix
 from topiclabel_plugins.candidates.record import Candidates
 from topiclabel_plugins.common.arrays import (
-    best,
     binary,
     dense,
     in_threads,
@@ -23,10 +22,6 @@ from topiclabel_plugins.scenes.record import Scene
 
 _BAND_CELLS = 1 << 24
 _BLOCK_CELLS = 1 << 19
-# Up to so many texts and words, counts fit 16 bits and a dense row of them is cheap.
-_DENSE_SIDE = 1 << 16
-# A word that is in more than this share of the texts is quicker to count in a dense array.
-_COMMON = 1 / 25
 
 
 class Cooccurrence:
@@ -55,9 +50,6 @@ class Cooccurrence:
         mass = self._phi @ (self._word_counts > 0).astype(np.float32)
         scores = np.outer(np.log(smoothing / np.diff(documents.indptr).clip(1)), mass)
         scores += self._phi @ self._surprise
-        if max(self._held.shape) < _DENSE_SIDE and max(self._held.shape) * len(mass) <= _BAND_CELLS:
-            self._add_densely(scores, documents, logs)
-            return scores
         values = logs.astype(np.float32)
 
         def add(run: slice, together: sparse.csr_array, words: np.ndarray, phi: Matrix) -> None:
@@ -113,46 +105,6 @@ class Cooccurrence:
     def _holders(self) -> sparse.csr_array:
         return self._held.T.tocsr()
 
-    def _add_densely(
-        self, scores: np.ndarray, documents: sparse.csr_array, logs: np.ndarray
-    ) -> None:
-        """Add Σ p(w|θ) logs[c(w, l)], in about half the time that sparse products take."""
-        is_common = self._word_counts > _COMMON * self._total
-        common = best(
-            np.where(is_common, self._word_counts, -np.inf), _BAND_CELLS // self._held.shape[0]
-        )
-        rare = np.setdiff1d(np.flatnonzero(self._word_counts), common, assume_unique=True)
-        held, held_rare = self._held[:, common], self._held[:, rare]
-        # Rounded so, every product and sum is exact in 53 bits, in whatever order BLAS adds them.
-        phi = np.round(dense(self._phi[:, common]).T.astype(float) * 2.0**30) / 2.0**30
-        rounded = np.round(logs * 2.0**17) / 2.0**17
-        # Most rare words meet a label once. Taking every meeting for a first is linear, so it can
-        # be summed by text, which leaves only the repeated ones to correct.
-        phi_rare = dense(self._phi[:, rare]).T.astype(np.float32, order="C")
-        by_text = held_rare @ phi_rare * np.float32(logs[1])
-        corrections = (logs - np.arange(len(logs)) * logs[1]).astype(np.float32)
-
-        def add(table: np.ndarray, lists: sparse.csr_array, rows: np.ndarray) -> None:
-            own = documents[rows]
-            sums = rounded.take(own.astype(table.dtype, copy=False) @ table) @ phi
-            counts = _counted(own, lists).ravel()
-            at = np.flatnonzero(counts > 1)
-            starts = np.arange(len(rows) + 1) * len(rare)
-            edges = np.searchsorted(at, starts)
-            words = at - np.repeat(starts[:-1], np.diff(edges))
-            arrays = (corrections.take(counts.take(at)), words, edges)
-            repeats = sparse.csr_array(arrays, (len(rows), len(rare)))
-            scores[rows] += sums + own @ by_text + repeats @ phi_rare
-
-        is_small = np.diff(documents.indptr) < 256
-        cells = max(8 * len(common), len(rare))
-        work = (documents @ np.diff(held_rare.indptr).astype(np.int64)).astype(np.int64) + cells
-        for kind, chosen in ((np.uint8, is_small), (np.uint16, ~is_small)):
-            if len(rows := np.flatnonzero(chosen)):
-                own = partial(add, held.astype(kind).toarray(), held_rare.astype(kind))
-                blocks = [rows[a:b] for a, b in runs(offsets(work[rows]), 8 * _BLOCK_CELLS)]
-                list(in_threads(own, blocks))
-
     def _pmi_sums(self, documents: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
         """Return Σ p(w|θ) PMI and Σ PMI², over the words that meet each label."""
         sums = np.zeros((documents.shape[0], self._phi.shape[0]))
@@ -194,10 +146,3 @@ class Cooccurrence:
         for start in range(0, len(words), step):
             band = words[start : start + step]
             yield band, np.ascontiguousarray(self._phi.take(band, axis=1).T, np.float32)
-
-
-def _counted(documents: sparse.csr_array, held: sparse.csr_array) -> np.ndarray:
-    """Return ``documents @ held`` densely: ``toarray`` adds up the rows laid end to end."""
-    rows = held[documents.indices]
-    arrays = (rows.data, rows.indices, rows.indptr[documents.indptr])
-    return sparse.csr_array(arrays, (documents.shape[0], held.shape[1])).toarray()
