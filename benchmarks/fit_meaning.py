@@ -5,12 +5,10 @@ score for a phrase drawn from a softmax over the shortlist. The consensus has we
 """
 
 import argparse
-import json
-from pathlib import Path
 
 import numpy as np
-from corpora import fit
-from judge import NEAR_SYNONYM, embed, human_names
+from fit_weights import named_cases
+from judge import NEAR_SYNONYM, embed
 from quality import CORPORA
 from scipy.optimize import minimize
 from scipy.special import softmax
@@ -22,16 +20,6 @@ from topiclabel_plugins.methods.meanings import SIGNALS, has_short_texts, meanin
 from topiclabel_plugins.scenes.staging import read_model, stage
 
 TEMPERATURE, PENALTY = 0.02, 0.01
-
-
-def named_cases(data):
-    for corpus in CORPORA:
-        for seed in (1, 2):
-            case = fit(data, corpus, seed=seed)
-            yield corpus, case, human_names(case)
-    written = json.loads(Path(__file__).with_name("model_labelled_names.json").read_text("utf-8"))
-    for corpus, names in written["names"].items():
-        yield corpus, fit(data, corpus, topics=50, seed=2), {int(t): n for t, n in names.items()}
 
 
 def examples(data):

@@ -24,16 +24,20 @@ from topiclabel_plugins.scenes.staging import read_model, stage
 TEMPERATURE, PENALTY = 0.08, 0.01
 
 
+def named_cases(data):
+    """Yield (corpus, case, the name of each topic that has one)."""
+    for corpus in CORPORA:
+        for host, seed in (("tomotopy", 1), ("tomotopy", 2), ("gensim", 1)):
+            case = fit(data, corpus, host, seed=seed)
+            yield corpus, case, human_names(case)
+    written = json.loads(Path(__file__).with_name("model_labelled_names.json").read_text("utf-8"))
+    for corpus, names in written["names"].items():
+        yield corpus, fit(data, corpus, topics=50, seed=2), {int(t): n for t, n in names.items()}
+
+
 def examples(data):
     """Yield (corpus, shortlist, the judge's cosine for each of its phrases)."""
-    cases = [(c, fit(data, c, seed=seed), None) for c in CORPORA for seed in (1, 2)]
-    written = json.loads(Path(__file__).with_name("model_labelled_names.json").read_text())
-    for corpus, names in written["names"].items():
-        cases.append(
-            (corpus, fit(data, corpus, topics=50, seed=2), {int(t): n for t, n in names.items()})
-        )
-    for corpus, case, names in cases:
-        names = names or human_names(case)
+    for corpus, case, names in named_cases(data):
         scene = stage(read_model(case.model), case.texts).sample
         candidates, lists = shortlists(Phrases().candidates(scene), list(names), only_held=True)
         texts = [[candidates.text(n) for n in own.numbers[~own.flawed].tolist()] for own in lists]

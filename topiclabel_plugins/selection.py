@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, count
 
+from topiclabel_plugins.corpus import english
 from topiclabel_plugins.corpus.spelling import sentence_case
 from topiclabel_plugins.corpus.word_classes import Tag, classify
 from topiclabel_plugins.labels.records import Choice
@@ -59,12 +60,21 @@ def select(
     return result
 
 
-def _top_word(scene: Scene, topic: int, reason: str | None) -> Ranking:
+def _telling_words(scene: Scene, topic: int) -> list[str]:
+    """Return a topic's top words, without those that go with any subject unless that is all."""
     words = [word for word, _ in scene.top_words(topic, 30)]
-    if not words:
-        return Ranking([Choice("Empty topic", 0.0)], EMPTY)
     classes = classify([word.lower() for word in words], scene.language)
-    content = [word for word, tag in zip(words, classes, strict=True) if tag >= Tag.VERB] or words
+    idle = english.VAGUE_WORDS | english.TITLES
+    return [
+        w
+        for w, tag in zip(words, classes, strict=True)
+        if tag >= Tag.VERB and w.lower() not in idle
+    ] or words
+
+
+def _top_word(scene: Scene, topic: int, reason: str | None) -> Ranking:
+    if not (content := _telling_words(scene, topic)):
+        return Ranking([Choice("Empty topic", 0.0)], EMPTY)
     choices = [Choice(sentence_case(word), -100.0 - rank) for rank, word in enumerate(content[:10])]
     return Ranking(choices, reason or NO_THEME)
 
@@ -80,7 +90,9 @@ def _varied(choices: Sequence[Choice], size: int, key: Callable, repeats: Callab
 
 def _qualified(scene: Scene, topic: int, choice: Choice, taken: set[Key]) -> Choice:
     """Tell a topic from its twin by one of its words or, failing that, by a number."""
-    words = [word for word, _ in scene.top_words(topic) if word.lower() not in choice.text.lower()]
+    words = [
+        word for word in _telling_words(scene, topic) if word.lower() not in choice.text.lower()
+    ]
     for qualifier in chain(words, count(2)):
         text = f"{choice.text} ({qualifier})"
         if (key := label_keys(scene, [text])[text]) not in taken:

@@ -1,5 +1,6 @@
 """No text is ever paired with another's θ."""
 
+import bertopic_models
 import models
 import numpy as np
 import pandas as pd
@@ -87,3 +88,33 @@ def test_noisy_subsets_in_any_order_find_their_own_documents(seed, noise, size):
         align(sparse.csr_array(texts * 1.0), sparse.csr_array(documents * 1.0)).tolist()
         == order.tolist()
     )
+
+
+def test_shuffled_texts_are_refused_by_a_bertopic_model_of_cleaned_ones():
+    from gensim.parsing.preprocessing import preprocess_string
+
+    texts, model = models.texts(), bertopic_models.fit("k-means")
+    model.update_topics([" ".join(preprocess_string(text)) for text in texts])
+    assert label_topics(model, texts).documents().topic.tolist() == list(model.topics_)
+    for wrong in (texts[::-1], [text.split() for text in texts[::-1]]):
+        with pytest.raises(ValueError, match="not in the model's order"):
+            label_topics(model, wrong)
+
+
+@pytest.mark.parametrize("keeps_weights", [True, False])
+@pytest.mark.parametrize("clusters", [2, 5, 20])
+def test_the_right_texts_of_meaningless_clusters_are_not_refused(texts, clusters, keeps_weights):
+    from bertopic import BERTopic
+    from bertopic.backend import BaseEmbedder
+    from bertopic.cluster import BaseCluster
+    from bertopic.dimensionality import BaseDimensionalityReduction
+
+    drawn = np.random.default_rng(clusters).integers(clusters, size=300)
+    model = BERTopic(
+        embedding_model=BaseEmbedder(),
+        umap_model=BaseDimensionalityReduction(),
+        hdbscan_model=BaseCluster(),
+    )
+    model.fit(list(texts), np.zeros((300, 2)), y=drawn)
+    model.c_tf_idf_ = model.c_tf_idf_ if keeps_weights else None
+    assert label_topics(model, texts).documents()["topic"].tolist() == model.topics_

@@ -29,7 +29,7 @@ def test_the_lee_stories_get_their_known_themes(texts):
     labels = label_topics(models.fit("tomotopy.LDAModel", topics=12), texts)
     found = " ".join(labels.values())
     assert "Palestinian" in found or "Israel" in found
-    assert "Qantas" in found or "workers" in found
+    assert "Qantas" in found or "Industrial action" in found
     assert len(set(labels.values())) == 12
     assert all(1 <= len(label.split()) <= 6 and label[0].isupper() for label in labels.values())
     assert sum(entry.share for entry in labels.entries) == pytest.approx(1, abs=1e-4)

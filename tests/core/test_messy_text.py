@@ -2,6 +2,7 @@
 
 import random
 
+import models
 import pytest
 
 from topiclabel_plugins import Topics, label_clusters, label_topics
@@ -116,3 +117,10 @@ def test_a_monstrous_text_spoils_nothing(monster):
         "Exchange rate",
         "Space shuttle",
     ]
+
+
+def test_news_in_capitals_gets_labels_in_sentence_case(texts):
+    labels = label_topics(models.fit(topics=10), [text.upper() for text in texts], alternatives=5)
+    words = {word for t in labels for choice in labels.ranked(t) for word in choice.text.split()}
+    assert "Afghanistan" in words
+    assert not [word for word in words if word.isupper() and len(word) > 4]

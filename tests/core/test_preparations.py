@@ -144,3 +144,11 @@ def test_removed_top_words_do_not_make_a_model_look_lemmatised():
     texts = ["My card and account are new.", "Two cards, two accounts.", "A card for a card."] * 9
     topics = Topics([[1, 1, 1]], ["cards", "accounts", "new"])
     assert stage(read_model(topics), texts).tie.preparation == "plain"
+
+
+def test_a_removed_stop_word_does_not_pass_for_a_kept_word_with_its_stem():
+    vocab = ["have", "space", "shuttl", "exchang", "rate"]  # "have" is from "having".
+    topics = Topics([[1, 200, 200, 0, 0], [1, 0, 0, 200, 200]], vocab)
+    texts = ["They have space shuttles.", "We have exchange rates."] * 20
+    tie = stage(read_model(topics), texts).tie
+    assert tie.positions(["have", "having", "shuttles"]).tolist() == [-1, 0, 2]

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from topiclabel_plugins.common import limits
 from topiclabel_plugins.corpus import chunks, record, writer
-from topiclabel_plugins.corpus.reading import read_texts
+from topiclabel_plugins.corpus.reading import as_bags, read_texts
 from topiclabel_plugins.corpus.tokens import Cutter, is_word
 
 
@@ -163,3 +163,8 @@ def test_a_text_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setitem(limits.LIMITS, "characters in one text", (5, "Split it."))
     with pytest.raises(ValueError, match="the limit is 5"):
         read_texts(["too long"])
+
+
+def test_a_table_of_counts_is_read_by_its_column_names():
+    bags = as_bags(pd.DataFrame({"b": [1], "a": [2]}), ["a", "b"], "corpus")
+    assert bags.toarray().tolist() == [[2, 1]]

@@ -68,6 +68,8 @@ def usage_of(candidates: Candidates) -> Usage:
         is_link = np.isin(np.arange(len(Tag)), _LINKS)[tags[edge + step]]
         beyond = (edge + step * (1 + is_link)).clip(max=len(tags) - 1)
         goes_on = tags[beyond] >= Tag.GERUND
+        if step < 0:
+            goes_on |= (tags[beyond] == Tag.ADVERB) & (tags[edge] == Tag.ADJECTIVE)
         if scene.language.is_unspaced:
             # A character that can be a function word may also be part of a longer word.
             is_character = np.array([len(word) == 1 for word in scene.corpus.words])
@@ -109,6 +111,13 @@ def usage_of(candidates: Candidates) -> Usage:
     is_filler = is_scrap | ((vague > 0) & ((vague + plain == sizes) | (is_name < 0.5)))
     is_filler |= share(tags[firsts - 1] == Tag.NUMBER) * (is_name < 0.5) > 0.6
     is_fragment = is_bound & ((sizes > 1) | (is_name > 0.5))
+    if is_english and scene.corpus.kind == "text":
+        # "Topping" is half of "topping up", and "connectionist" only ever describes a noun.
+        before_particle = scene.corpus.word_mask(["up", "out", "off"])[word_ids[lasts + 1]]
+        is_unknown = total([not english.is_known(word) for word in words]) > 0
+        is_fragment |= (share(before_particle) > _MOSTLY) | (
+            headless & is_unknown & (is_name < 0.5)
+        )
     if scene.analysis.has_gaps:
         # Words that met only because others were removed meet seldom, for how common they are.
         rarest = np.full(len(candidates), np.inf)

@@ -47,9 +47,14 @@ def read_capitals(corpus: Corpus, is_word: np.ndarray) -> Capitals:
     )
     case = np.repeat(cases, 2).take(corpus.tokens)
     upper = case == UPPER
-    # Two words in capitals may be acronyms; three in a row are a headline.
+    # Two words in capitals may be acronyms; three in a row, or most of a text, are a headline.
     shouted = upper & np.roll(upper, 1) & np.roll(upper, -1)
     shouted |= np.roll(shouted, 1) | np.roll(shouted, -1)
+    cased, all_upper = (
+        np.add.reduceat(mask, corpus.starts[:-1], dtype=np.int32)
+        for mask in (is_word.take(corpus.word_ids), upper)
+    )
+    shouted |= np.repeat(all_upper > np.maximum(2, 0.6 * cased), np.diff(corpus.starts))
     telling = ~shouted
     if corpus.kind == "text":
         goes_on = (is_word | corpus.word_mask([",", ";", "(", "/", "&"])).take(corpus.word_ids)
@@ -64,7 +69,7 @@ def read_capitals(corpus: Corpus, is_word: np.ndarray) -> Capitals:
     )
     seen = np.flatnonzero(form_counts)
     usual = leaders(pairs(corpus.word_of_form[seen], seen, (words, len(cases)), form_counts[seen]))
-    are_used = bool(np.count_nonzero(cases) > 0.01 * len(cases))
+    are_used = bool(np.count_nonzero(cases) > 0.01 * len(cases) and telling.mean() > 0.2)
     return Capitals(
         case, telling, ratio(capital, total), ratio(all_capitals, total), usual, are_used
     )

@@ -74,23 +74,25 @@ def check_keywords(counts: sparse.csr_array, keywords: sparse.csr_array, led: np
         )
 
 
-def place(corpus: Corpus, clustering: Clustering) -> np.ndarray:
-    """Return each text's cluster: as given if the texts are in order, or else where certain."""
+def place(corpus: Corpus, clustering: Clustering) -> tuple[np.ndarray, bool]:
+    """Return each text's cluster, and whether that is certain rather than only not disproved."""
     given = clustering.assignments
     if clustering.assign is not None and corpus.kind == "text" and len(corpus) != len(given):
-        return clustering.assign([corpus.text(number) for number in range(len(corpus))])
+        return clustering.assign([corpus.text(number) for number in range(len(corpus))]), True
     if clustering.occurs is None or clustering.analyzer is None or corpus.kind != "text":
         check_count(len(corpus), len(given))
-        return given
-    if len(corpus) == len(given) and not _are_misplaced(corpus, clustering):
-        return given
+        return given, False
+    if len(corpus) == len(given):
+        misfits, are_swapped = _misfits(corpus, clustering)
+        if not are_swapped:
+            return given, misfits < 2
 
     holders, sizes = _holders(corpus, clustering, np.arange(len(corpus)))
     found = np.where(sizes > 0, leaders(holders), -1)
     room = np.bincount(given[given >= 0], minlength=holders.shape[1])
     certain = np.all(np.diff(holders.indptr)[sizes > 0] == 1) and sizes.any()
     if certain and np.all(np.bincount(found[found >= 0], minlength=len(room)) <= room):
-        return found
+        return found, True
     check_count(len(corpus), len(given))
     raise ValueError(
         "Some texts have words that the model never saw in the topic at their position, but did "
@@ -98,8 +100,8 @@ def place(corpus: Corpus, clustering: Clustering) -> np.ndarray:
     )
 
 
-def _are_misplaced(corpus: Corpus, clustering: Clustering) -> bool:
-    """A text's own topic has seen all its words. Look for texts that only another topic has."""
+def _misfits(corpus: Corpus, clustering: Clustering) -> tuple[int, bool]:
+    """Count texts with words that their topic never saw, and say whether they fit each other's."""
     assert clustering.occurs is not None
     given, seen = clustering.assignments, binary(clustering.occurs(corpus.words))
     known = np.bincount(seen.indices, minlength=seen.shape[1]) > 0
@@ -119,14 +121,14 @@ def _are_misplaced(corpus: Corpus, clustering: Clustering) -> bool:
         done += len(part)
     suspects = best(np.where((strangeness > 0) & (given >= 0), strangeness, -np.inf), 100)
     if len(suspects) < 2:
-        return False
+        return len(suspects), False
     holders, _ = _holders(corpus, clustering, suspects)
     misfits = np.asarray(holders[np.arange(len(suspects)), given[suspects]]).ravel() == 0
     # Texts that were cleaned before fitting misfit too, but then no other topic holds them either.
     elsewhere = holders[np.flatnonzero(misfits)]
     homes = np.diff(elsewhere.indptr) > 0
     swapped = np.isin(elsewhere.indices, given[suspects[misfits]]).sum() >= 2
-    return bool(misfits.sum() >= 2 and homes.mean() >= 0.9 and swapped)
+    return int(misfits.sum()), bool(misfits.sum() >= 2 and homes.mean() >= 0.9 and swapped)
 
 
 def _holders(

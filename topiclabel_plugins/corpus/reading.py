@@ -76,6 +76,8 @@ def read_bags(bags: sparse.csr_array, vocab: Sequence[str]) -> Corpus:
 
 def as_bags(documents: Any, vocab: Sequence[str], name: str) -> sparse.csr_array:
     """Return exactly what a model was fed, given as a matrix, bags of words or token lists."""
+    if hasattr(documents, "columns") and set(documents.columns) == set(vocab):
+        documents = documents[list(vocab)].to_numpy()
     check_collection(documents, name)
     if is_matrix(documents):
         if documents.shape[1] != len(vocab):

@@ -63,6 +63,13 @@ def _commonest(forms: Counter[int], analysis: Analysis, word: int) -> str:
     corpus = analysis.corpus
     spellings = {corpus.forms[form]: count for form, count in forms.most_common()}
     commonest, lower = next(iter(spellings)), corpus.words[word]
+    # People often type an acronym in lower case.
+    if (
+        analysis.capitals.upper_share[word] > 0.25
+        and lower.upper() in spellings
+        and analysis.classes[word] >= Tag.NOUN
+    ):
+        return lower.upper()
     is_name = analysis.capitals.share[word] > 0.5
     if spellings.get(lower, 0) >= _LOWER_CASE_WINS * forms.total() and not is_name:
         return lower

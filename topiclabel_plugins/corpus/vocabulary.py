@@ -1,7 +1,7 @@
 """Tying written words to a model's vocabulary, however that was prepared."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -79,13 +79,15 @@ class Tie:
     """How written words map to a vocabulary's units.
 
     ``preparation`` names what the vocabulary went through, ``normalise`` does the same to words,
-    and ``joins`` says whether ``e-mail`` became ``email``.
+    and ``joins`` says whether ``e-mail`` became ``email``. ``removed`` are words that the model
+    never saw, though their stems are in it.
     """
 
     vocabulary: Vocabulary
     preparation: str
     normalise: Normalise
     joins: bool = False
+    removed: frozenset[str] = frozenset()
 
     def matrix(self, words: Sequence[str]) -> sparse.csr_array:
         """Return words × units. A word that the model does not have gets an empty row."""
@@ -116,6 +118,8 @@ class Tie:
                 if found[row] < 0 and plain != word:
                     once = self.normalise([word, plain])
                     found[row] = get(unaccented(once[0]), get(once[1], -1))
+        if self.removed:
+            found[[row for row, word in enumerate(words) if word in self.removed]] = -1
         return found
 
 
@@ -161,6 +165,22 @@ def work_out_tie(
     joined = chosen.positions(["".join(letter_runs(corpus.words[i])) for i in compounds]) >= 0
     joins = bool(compounds) and joined.mean() > 0.6
     return Tie(vocabulary, chosen.preparation, chosen.normalise, joins)
+
+
+def without_removed(tie: Tie, corpus: Corpus, language: Language, phi: Matrix) -> Tie:
+    """Untie stop words that only share a stem with a kept word, as "is" does with "Ising".
+
+    They show by being far commoner in the texts than their stem is in the topics.
+    """
+    if tie.preparation == "plain":
+        return tie
+    common = best(corpus.word_counts.astype(float), _SAMPLE)
+    words, counts = [corpus.words[word] for word in common], corpus.word_counts[common]
+    units = tie.positions(words)
+    in_topics = np.asarray(phi.sum(axis=0))[units] / phi.shape[0]
+    is_surplus = (units >= 0) & (counts > 4 * in_topics * counts[units >= 0].sum() + 5)
+    surplus = {words[row] for row in np.flatnonzero(is_surplus)}
+    return replace(tie, removed=frozenset(surplus & language.stop_words))
 
 
 class _Lemmas:

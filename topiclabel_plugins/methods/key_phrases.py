@@ -17,15 +17,15 @@ from topiclabel_plugins.methods.key_signals import SIGNALS, Shortlist, shortlist
 # Fitted by benchmarks/fit_weights.py.
 WEIGHTS = {
     "weakest_word": 0.38,
-    "text_fit": 1.08,
-    "in_openings": 2.39,
-    "rarity": -1.99,
-    "repetition": 0.26,
-    "single_word": -0.46,
-    "letters": 0.71,
-    "name": -0.41,
-    "abstract": 0.38,
-    "nesting": -0.6,
+    "text_fit": 1.09,
+    "in_openings": 2.45,
+    "rarity": -2.01,
+    "repetition": 0.17,
+    "single_word": -0.44,
+    "letters": 0.74,
+    "name": -0.54,
+    "abstract": 0.39,
+    "nesting": -0.82,
 }
 AGREEMENT = 1.0
 _FLAW = 3.0

@@ -29,6 +29,7 @@ from topiclabel_plugins.scenes.profiles import Profiles
 
 TOP_WORDS = 100
 _FEWEST_MEMBERS = 5
+_FROM_TEXTS = ("analysis", "word_units", "counts", "word_of_unit")
 _TOKENS_PER_TOPIC, _FEWEST_TOKENS, _MOST_TOKENS = 8_000, 1_000_000, 5_000_000
 
 
@@ -189,8 +190,16 @@ class Scene:
     def with_theta(self, mix: Callable[["Scene", int], sparse.csr_array]) -> "Scene":
         """Return this scene with a θ that is known, keeping what was worked out from the texts."""
         scene = replace(self, mix=mix, knows_theta=True)
-        done = vars(self).keys() & {"analysis", "word_units", "counts", "top", "word_of_unit"}
+        done = vars(self).keys() & {*_FROM_TEXTS, "top"}
         vars(scene).update({name: vars(self)[name] for name in done})
+        return scene
+
+    def with_topics(
+        self, fitted: Fitted, phi: Matrix, mix: Callable[["Scene", int], sparse.csr_array]
+    ) -> "Scene":
+        """Return all these texts with other topics over the same units, and their known θ."""
+        scene = replace(self, fitted=fitted, phi=phi, mix=mix, knows_theta=True)
+        vars(scene).update({name: getattr(self, name) for name in _FROM_TEXTS}, sample=scene)
         return scene
 
     def take(self, rows: np.ndarray, weights: np.ndarray | None = None) -> "Scene":

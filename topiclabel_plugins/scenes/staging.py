@@ -19,7 +19,7 @@ from topiclabel_plugins.corpus.reading import as_bags, read_bags, read_texts, re
 from topiclabel_plugins.corpus.record import Corpus
 from topiclabel_plugins.corpus.tokens import Cutter
 from topiclabel_plugins.corpus.unstemming import unstemmed
-from topiclabel_plugins.corpus.vocabulary import Tie, Vocabulary, work_out_tie
+from topiclabel_plugins.corpus.vocabulary import Tie, Vocabulary, without_removed, work_out_tie
 from topiclabel_plugins.scenes import mixing
 from topiclabel_plugins.scenes.clusters import (
     check_order,
@@ -135,6 +135,7 @@ def _tied(
     phi = tie.vocabulary.to_units(fitted.phi)
     if not tie.vocabulary.is_plain:
         phi = distributions(phi, "phi")
+    tie = without_removed(tie, corpus, language, phi)
     rows, weights = np.arange(len(corpus)), np.ones(len(corpus))
     return Scene(
         fitted,
@@ -188,7 +189,7 @@ def _stage_clusters(
     if texts is None:
         return _without_texts(from_keywords(fitted), language, cutter, progress)
     read = read_texts(texts, (), cutter, progress)
-    led = order_checks.place(read, clustering)
+    led, is_certain = order_checks.place(read, clustering)
     language = language or _language_of(read)
     rows = np.flatnonzero(led >= 0)
     theta = pairs(rows, led[rows], (len(read), len(fitted.ids)))
@@ -202,6 +203,6 @@ def _stage_clusters(
     scene = _tied(
         fitted, read, language, cutter, tokenizer, progress, Tie(Vocabulary(vocab), "plain", list)
     )
-    if clustering.keywords and clustering.occurs is None:
+    if clustering.keywords and not is_certain:
         check_order(scene, clustering, led)
     return scene.with_theta(mixing.given(theta))

@@ -21,7 +21,6 @@ from topiclabel_plugins.trees.covering import Covering
 from topiclabel_plugins.trees.shapes import Tree, layers
 
 _WORDS = 1000  # of each topic, which go into its parents
-_FROM_TEXTS = ("analysis", "word_units", "counts", "word_of_unit")
 
 
 def label_parents(
@@ -82,8 +81,7 @@ def _layer_scene(
     # Averaging square roots favours a word of several topics over one topic's top word.
     phi = normalised((pairs(rows, columns, shape, weights) @ words.sqrt()).power(2))
 
-    merged = replace(
-        scene,
+    return scene.with_topics(
         fitted=Fitted(
             tuple(groups),
             scene.fitted.vocab,
@@ -93,7 +91,4 @@ def _layer_scene(
         ),
         phi=normalised(sparse.csr_array(scene.tie.vocabulary.to_units(phi))),
         mix=lambda part, _: theta[np.searchsorted(scene.rows, part.rows)],
-        knows_theta=True,
     )
-    vars(merged).update({name: getattr(scene, name) for name in _FROM_TEXTS}, sample=merged)
-    return merged
