@@ -3,6 +3,8 @@
 import ast
 from pathlib import Path
 
+import topiclabel_plugins
+
 ROOT = Path(__file__).parents[1]
 # Each may import those before it.
 PIPELINE = [
@@ -26,7 +28,7 @@ ALLOWED = {
     },
     "labels": set(),
     "display": {"labels"},
-    "__init__": set(),
+    "__init__": {*PIPELINE, *ON_TOP, "labels", "display"},
 }
 
 
@@ -52,3 +54,8 @@ def test_adapters_import_nothing_from_the_main_package():
     paths = list((ROOT / "adapters").rglob("*.py"))
     assert paths
     assert [p.name for p in paths if any(n[0] == "topiclabel_plugins" for n in imports(p))] == []
+
+
+def test_type_checkers_see_every_public_name():
+    seen = {name[-1] for name in imports(ROOT / "topiclabel_plugins/__init__.py")}
+    assert set(topiclabel_plugins.__all__) <= seen

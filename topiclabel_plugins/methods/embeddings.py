@@ -26,7 +26,7 @@ from topiclabel_plugins.methods.meanings import (
 from topiclabel_plugins.scenes.record import Scene
 
 # Fitted by benchmarks/fit_meaning.py.
-WEIGHTS = {"consensus": 1.0, "texts": 0.3, "default": 0.09}
+WEIGHTS = {"consensus": 1.0, "texts": 0.44, "default": 0.07}
 SHORTLIST = 24
 OWN = "own"
 
