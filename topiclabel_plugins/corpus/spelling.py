@@ -31,7 +31,7 @@ def spell_phrase(analysis: Analysis, starts: np.ndarray, lengths: np.ndarray) ->
     ):
         nominatives = (w for w, _ in tally if not corpus.words[w[0]].endswith(("en", "em")))
         wording = next(nominatives, wording)
-    if capitals.share[wording[-1]] < 0.5:
+    if capitals.share[wording[-1]] < 0.5 and not corpus.words[wording[-1]].endswith("ing"):
         # People name a class of things in the plural: "Planets".
         enough = len(spans) * (_PLURAL_WORD if len(wording) == 1 else _PLURAL_PHRASE)
         plurals = (w for w, n in tally if analysis.classes[w[-1]] == Tag.PLURAL and n > enough)
