@@ -7,7 +7,7 @@ score for a phrase drawn from a softmax over the shortlist. The consensus has we
 import argparse
 
 import numpy as np
-from fit_weights import named_cases
+from fit_weights import named_scenes
 from judge import NEAR_SYNONYM, embed
 from quality import CORPORA
 from scipy.optimize import minimize
@@ -16,8 +16,7 @@ from scipy.special import softmax
 from topiclabel_plugins.methods import encoders
 from topiclabel_plugins.methods.base import Request
 from topiclabel_plugins.methods.embeddings import shortlisted
-from topiclabel_plugins.methods.meanings import SIGNALS, has_short_texts, meanings, signals
-from topiclabel_plugins.scenes.staging import read_model, stage
+from topiclabel_plugins.methods.meanings import SIGNALS, meanings, signals
 
 TEMPERATURE, PENALTY = 0.02, 0.01
 
@@ -25,10 +24,9 @@ TEMPERATURE, PENALTY = 0.02, 0.01
 def examples(data):
     """Yield (corpus, phrases × signals, the judge's cosine for each phrase)."""
     encode = encoders.load(encoders.ENGLISH)
-    for corpus, case, names in named_cases(data):
-        scene = stage(read_model(case.model), case.texts).sample
+    for corpus, scene, names in named_scenes(data):
         lists = {t: r.choices for t, r in shortlisted(Request(scene, list(names))).items()}
-        topics = meanings(scene, lists, encode, texts=has_short_texts(scene), for_names=False)
+        topics = meanings(scene, lists, encode, texts=scene.has_short_texts, for_names=False)
         embed([choice.text for own in lists.values() for choice in own])
         for topic, meaning in topics.items():
             cosines = embed([choice.text for choice in meaning.choices]) @ embed([names[topic]])[0]

@@ -27,7 +27,7 @@ TEMPERATURE, PENALTY = 0.08, 0.01
 def named_cases(data):
     """Yield (corpus, case, the name of each topic that has one)."""
     for corpus in CORPORA:
-        for host, seed in (("tomotopy", 1), ("tomotopy", 2), ("gensim", 1)):
+        for host, seed in (("tomotopy", 1), ("tomotopy", 2), ("gensim", 1), ("bertopic", 1)):
             case = fit(data, corpus, host, seed=seed)
             yield corpus, case, human_names(case)
     written = json.loads(Path(__file__).with_name("model_labelled_names.json").read_text("utf-8"))
@@ -35,10 +35,17 @@ def named_cases(data):
         yield corpus, fit(data, corpus, topics=50, seed=2), {int(t): n for t, n in names.items()}
 
 
-def examples(data):
-    """Yield (corpus, shortlist, the judge's cosine for each of its phrases)."""
+def named_scenes(data):
+    """Yield (corpus, scene, names by position). No model counts for more than 70 topics."""
     for corpus, case, names in named_cases(data):
         scene = stage(read_model(case.model), case.texts).sample
+        kept = list(names)[:: 1 + len(names) // 70]
+        yield corpus, scene, {scene.ids.index(topic): names[topic] for topic in kept}
+
+
+def examples(data):
+    """Yield (corpus, shortlist, the judge's cosine for each of its phrases)."""
+    for corpus, scene, names in named_scenes(data):
         candidates, lists = shortlists(Phrases().candidates(scene), list(names), only_held=True)
         texts = [[candidates.text(n) for n in own.numbers[~own.flawed].tolist()] for own in lists]
         embed([text for own in texts for text in own])

@@ -2,17 +2,16 @@
 
 from pathlib import Path
 
-import tomotopy
-from gensim.parsing.preprocessing import preprocess_string
 from gensim.test.utils import datapath
+from sklearn.decomposition import NMF
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
 
 from topiclabel_plugins import label_topics
 
 texts = Path(datapath("lee_background.cor")).read_text("utf-8").splitlines()
-model = tomotopy.LDAModel(k=10, min_df=3, rm_top=10, seed=1)
-for text in texts:
-    model.add_doc(preprocess_string(text))
-model.train(500, workers=1)
+vectorizer = TfidfVectorizer(stop_words="english", min_df=3, max_df=0.3)
+model = make_pipeline(vectorizer, NMF(8, random_state=0)).fit(texts)
 
 labels = label_topics(model, texts)
 print(labels)

@@ -55,7 +55,7 @@ def test_an_example_prints_labels(script, tmp_path, monkeypatch, capsys):
     printed = capsys.readouterr().out
     assert re.search("Palestin|Israel|Afghan|Qantas|Arafat", printed)
     if script.name == "quick_start.py":
-        assert printed.splitlines()[0] in (ROOT / "README.md").read_text("utf-8")
+        assert printed in (ROOT / "README.md").read_text("utf-8")
 
 
 def test_the_api_page_matches_the_docstrings():

@@ -87,6 +87,25 @@ def test_a_request_loses_its_possessive():
     assert list(labels.values()) == ["Reset passcode", "Transfer declined"]
 
 
+def test_a_complaint_keeps_its_negation():
+    asks = ["Why isn't my card working?", "My card isn't working", "The card is not working"]
+    others = ["I lost my phone", "Help, lost the phone", "She lost her phone!"]
+    labels = label_clusters((asks + others) * 5, ([0] * 3 + [1] * 3) * 5)
+    assert list(labels.values()) == ["Card isn't working", "Lost phone"]
+
+
+def test_a_questions_verb_is_no_noun():
+    asks = [
+        "Why did my transfer fail?",
+        "When will my transfer arrive?",
+        "Will my transfer be sent?",
+    ]
+    labels = label_clusters(
+        [*asks, "The space shuttle flew."] * 5, [0, 0, 0, 1] * 5, alternatives=9
+    )
+    assert [choice.text for choice in labels.ranked(0)] == ["Transfer"]
+
+
 def test_an_order_keeps_its_verb():
     asks = [
         "flip a coin",

@@ -18,8 +18,10 @@ _LINKS: Moves = {(Tag.LINK, Tag.GENITIVE, Tag.AND): "link"}
 
 def _english(requests: bool) -> Grammar:
     """Noun phrases and, for short texts, "reset my passcode" and "card not working"."""
-    verbs: Moves = {(Tag.VERB,): "verb"} if requests else {}
-    outcomes: Moves = {(Tag.OUTCOME,): "end", (Tag.NOT,): "not"} if requests else {}
+    verbs: Moves = {(Tag.VERB,): "verb", (Tag.PARTICIPLE,): "past"} if requests else {}
+    outcomes: Moves = (
+        {(Tag.OUTCOME,): "end", (Tag.NOT,): "not", (Tag.BE,): "is"} if requests else {}
+    )
     return Grammar(
         {
             "start": {**_FIRST, _ADJECTIVE: "modifier", _GERUND: "gerund", **verbs},
@@ -33,11 +35,13 @@ def _english(requests: bool) -> Grammar:
             "second noun": _SECOND,
             "verb": {**_SECOND, _ADJECTIVE: "second modifier", (Tag.ARTICLE,): "article"},
             "article": {**_SECOND, _ADJECTIVE: "second modifier"},
+            "past": {(Tag.ARTICLE,): "article"},
+            "is": {(Tag.OUTCOME,): "end", (Tag.NOT,): "not"},
             "not": {(Tag.OUTCOME,): "end"},
             "end": {},
         },
         ends=["noun", "plural", "name", "second noun", "end"],
-        silent=["article"],
+        silent=["article", "is"],
     )
 
 
@@ -69,8 +73,7 @@ class Phrases:
     def candidates(self, scene: Scene) -> Candidates:
         """Return the phrases that recur and have a word of the model's."""
         analysis, code = scene.analysis, scene.language.code
-        is_short = np.median(np.diff(scene.corpus.starts)) < 40
-        grammar = _english(bool(is_short)) if code == "en" else _ADJECTIVE_FIRST
+        grammar = _english(scene.has_short_texts) if code == "en" else _ADJECTIVE_FIRST
         grammar = _NOUN_FIRST if code in ("es", "fr", "it", "pt") else grammar
         spans = find_spans(analysis.tags, scene.corpus.word_ids, analysis.lemma_keys, grammar, 4)
         least = 2 if scene.has_texts and len(scene.corpus.tokens) > 2000 else 1

@@ -20,8 +20,8 @@ class Usage:
 
     Attributes
     ----------
-    counts, texts
-        How often it occurs, and in how many texts.
+    texts
+        How many texts hold it.
     words, letters
         How many content words it has, and their length.
     name_share
@@ -36,7 +36,6 @@ class Usage:
         Whether it has only words such as "time", which are filler unless a topic is all about them.
     """
 
-    counts: np.ndarray
     texts: np.ndarray
     words: np.ndarray
     letters: np.ndarray
@@ -131,7 +130,6 @@ def usage_of(candidates: Candidates) -> Usage:
         is_fragment |= share((tags[firsts] == Tag.ADJECTIVE) & oblique[word_ids[firsts]]) == 1
     abstract = [is_english and word.endswith(english.ABSTRACT_ENDINGS) for word in words]
     return Usage(
-        counts,
         np.diff(candidates.documents.indptr),
         np.where(is_found, sizes, 2),
         np.where(is_found, letters, 12),

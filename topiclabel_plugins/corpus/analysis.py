@@ -12,8 +12,9 @@ from topiclabel_plugins.corpus.boilerplate import boilerplate
 from topiclabel_plugins.corpus.capitals import Capitals, read_capitals
 from topiclabel_plugins.corpus.languages import Language
 from topiclabel_plugins.corpus.record import Corpus
+from topiclabel_plugins.corpus.tagging import tag_tokens
 from topiclabel_plugins.corpus.tokens import is_unspaced
-from topiclabel_plugins.corpus.word_classes import Tag, classify, tag_tokens
+from topiclabel_plugins.corpus.word_classes import Tag, classify
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +82,8 @@ class Analysis:
             return np.where(self.classes >= Tag.ADVERB, found, np.arange(len(words)))
         # English stems merge too much ("universe", "university"), so only plurals are merged.
         lemmas, index = np.arange(len(words)), self.corpus.word_index
+        negations = np.flatnonzero(self.corpus.word_mask([*english.NEGATED, "not"]))
+        lemmas[negations] = negations[:1]
         classes, least = self.classes.tolist(), int(Tag.VERB)
         for i in np.flatnonzero(self.classes >= Tag.PLURAL).tolist():
             for singular in english.singular(words[i]):

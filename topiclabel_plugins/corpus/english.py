@@ -13,7 +13,8 @@ _VAGUE = """
     billion billions thousands hundreds dozens miles feet inches metres meters kilometres kilometers
     km lot lots bit couple amount kind kinds sort way ways thing things stuff
     want need get getting go going make take taking using see think know say tell try trying find
-    give keep look looking come put seem thanks good nice different recent previous said says told
+    give keep look looking come put seem thanks good nice different recent previous
+    said says told
 """
 _PLAIN = """
     time times year years month months week weeks day days hour hours minute minutes morning
@@ -24,6 +25,9 @@ _PLAIN = """
 # nothing alone, but may be part of a term, as in "time series" and "land use".
 VAGUE_WORDS = frozenset(_VAGUE.split())
 PLAIN_WORDS = frozenset(_PLAIN.split())
+NEGATED = frozenset(
+    ["isn't", "wasn't", "aren't", "doesn't", "didn't", "hasn't", "won't", "isnt", "doesnt", "didnt"]
+)
 TITLES = frozenset(["mr", "mrs", "ms", "dr", "jr", "inc", "corp", "ltd"])
 ABSTRACT_ENDINGS = (
     "tion",

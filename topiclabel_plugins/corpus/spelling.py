@@ -23,7 +23,8 @@ def spell_phrase(analysis: Analysis, starts: np.ndarray, lengths: np.ndarray) ->
     spans = list(zip(starts[::step].tolist(), lengths[::step].tolist(), strict=True))
     wordings = [tuple(corpus.word_ids[start : start + size].tolist()) for start, size in spans]
     tally = Counter(wordings).most_common()
-    wording = tally[0][0]
+    # "Payment declined" and "payment was declined" are one phrase, shown in its shortest wording.
+    wording = min((wording for wording, _ in tally), key=len)
     if (
         analysis.language.code == "de"
         and analysis.classes[wording[0]] >= Tag.ADVERB

@@ -19,14 +19,13 @@ from topiclabel_plugins.methods.key_phrases import KeyPhrases
 from topiclabel_plugins.methods.meanings import (
     SIGNALS,
     Meaning,
-    has_short_texts,
     meanings,
     signals,
 )
 from topiclabel_plugins.scenes.record import Scene
 
 # Fitted by benchmarks/fit_meaning.py.
-WEIGHTS = {"consensus": 1.0, "texts": 0.44, "default": 0.07}
+WEIGHTS = {"consensus": 1.0, "texts": 0.5, "default": 0.06}
 SHORTLIST = 24
 OWN = "own"
 
@@ -84,7 +83,7 @@ class Embeddings:
             {topic: ranking.choices for topic, ranking in default.items()},
             encode,
             # A long text's opening tells which name fits, but pulls found phrases towards details.
-            texts=may_quote and (is_given or has_short_texts(scene)),
+            texts=may_quote and (is_given or scene.has_short_texts),
             for_names=is_given,
         )
         if is_given:

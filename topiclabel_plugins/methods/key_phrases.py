@@ -16,16 +16,16 @@ from topiclabel_plugins.methods.key_signals import SIGNALS, Shortlist, shortlist
 
 # Fitted by benchmarks/fit_weights.py.
 WEIGHTS = {
-    "weakest_word": 0.38,
-    "text_fit": 1.09,
-    "in_openings": 2.45,
-    "rarity": -2.01,
-    "repetition": 0.17,
-    "single_word": -0.44,
-    "letters": 0.74,
-    "name": -0.54,
-    "abstract": 0.39,
-    "nesting": -0.82,
+    "weakest_word": 0.37,
+    "text_fit": 0.99,
+    "in_openings": 2.41,
+    "rarity": -2.13,
+    "single_word": -0.34,
+    "bare_request": -0.86,
+    "letters": 0.72,
+    "name": -0.5,
+    "abstract": 0.38,
+    "nesting": -0.57,
 }
 AGREEMENT = 1.0
 _FLAW = 3.0
@@ -96,7 +96,10 @@ def _two_strands(
         one, other = (np.isin(members, candidates.texts_of(number)) for number in numbers)
         phrases = [candidates.phrase(number) for number in numbers]
         is_short = not any(conjunction in phrase or phrase.count(" ") > 1 for phrase in phrases)
-        if is_short and (other & ~one).sum() >= _OWN_TEXTS * max(1, len(members)):
+        repeats = (
+            phrases[0].lower() in phrases[1].lower() or phrases[1].lower() in phrases[0].lower()
+        )
+        if is_short and not repeats and (other & ~one).sum() >= _OWN_TEXTS * max(1, len(members)):
             return Choice(
                 sentence_case(conjunction.join(phrases)), round(scores[first].item() + 1e-4, 4)
             )

@@ -14,7 +14,7 @@ from topiclabel_plugins.methods.encoders import Encode, unit_length, unit_vector
 from topiclabel_plugins.scenes.record import Scene
 
 SIGNALS = ("consensus", "texts", "default")
-_WORDS, _TEXTS, _OPENING, _SHORT_TEXT = 10, 10, 24, 40
+_WORDS, _TEXTS, _OPENING = 10, 10, 24
 # How much the default's score, and nearness to the topic, count towards a phrase's vote.
 _TRUST, _NEARNESS = 0.7, 4.0
 # Encoders put all texts to one side, where vague words lie near to everything. Vectors are moved
@@ -69,11 +69,6 @@ class Meaning:
         votes += _NEARNESS * self.likeness(self.phrases, self.joined + self.texts)
         odds = np.exp(votes - votes.max())
         return (odds / odds.sum()).astype(np.float32) @ self.phrases
-
-
-def has_short_texts(scene: Scene) -> bool:
-    """Say whether a text's opening is most of it, as with questions, titles and posts."""
-    return bool(np.median(np.diff(scene.corpus.starts)) < _SHORT_TEXT)
 
 
 def meanings(

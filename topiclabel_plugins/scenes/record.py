@@ -28,7 +28,7 @@ from topiclabel_plugins.corpus.word_classes import Tag
 from topiclabel_plugins.scenes.profiles import Profiles
 
 TOP_WORDS = 100
-_FEWEST_MEMBERS = 5
+_FEWEST_MEMBERS, _SHORT_TEXT = 5, 40
 _FROM_TEXTS = ("analysis", "word_units", "counts", "word_of_unit")
 _TOKENS_PER_TOPIC, _FEWEST_TOKENS, _MOST_TOKENS = 8_000, 1_000_000, 5_000_000
 
@@ -80,6 +80,11 @@ class Scene:
     def units(self) -> Sequence[str]:
         """The word for each column of ``phi``, as the model has it: perhaps a stem."""
         return self.tie.vocabulary.units
+
+    @cached_property
+    def has_short_texts(self) -> bool:
+        """Whether a text's opening is most of it, as with questions, titles and posts."""
+        return bool(np.median(np.diff(self.corpus.starts)) < _SHORT_TEXT)
 
     @cached_property
     def analysis(self) -> Analysis:
