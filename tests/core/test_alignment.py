@@ -78,6 +78,14 @@ def test_series_with_different_indexes_are_refused(texts):
         label_clusters(pd.Series(texts)[::-1], pd.Series(np.arange(300) % 3))
 
 
+def test_a_short_text_that_was_cut_differently_is_placed_by_its_neighbours():
+    documents = np.eye(60, 70) + np.eye(60, 70, 1)
+    texts = documents.copy()
+    texts[20, 21], texts[20, 40], texts[20, 50], texts[20, 55] = 0, 1, 1, 1
+    found = align(sparse.csr_array(texts[:50]), sparse.csr_array(documents))
+    assert found.tolist() == list(range(50))
+
+
 @given(st.integers(0, 10_000), st.floats(0, 0.15), st.integers(10, 60))
 def test_noisy_subsets_in_any_order_find_their_own_documents(seed, noise, size):
     draw = np.random.default_rng(seed)

@@ -26,7 +26,8 @@ def align(texts: sparse.csr_array, documents: sparse.csr_array) -> np.ndarray:
     The texts may be in any order, and may be fewer or more than the documents. If many texts and
     many documents are left without a partner, they are not the same collection, which is an error.
     """
-    partner = look_up(_signatures(documents), _signatures(texts))
+    (theirs_hashed, is_unique), (ours_hashed, _) = _signatures(documents), _signatures(texts)
+    partner = look_up(theirs_hashed, ours_hashed)
     filled_texts, filled_documents = np.diff(texts.indptr) > 0, np.diff(documents.indptr) > 0
     partner[~filled_texts] = -1
 
@@ -39,10 +40,11 @@ def align(texts: sparse.csr_array, documents: sparse.csr_array) -> np.ndarray:
     if len(rows) and len(columns):
         frequency = np.bincount(documents.indices, minlength=documents.shape[1])
         rarity = (np.log1p(documents.shape[0] / frequency.clip(1)) * (frequency > 0)).astype("f4")
-        ours, theirs = (
-            normalised(with_data(m, rarity[m.indices]), 2)
-            for m in (texts[rows], documents[columns])
-        )
+
+        def vectors(counts: sparse.csr_array) -> sparse.csr_array:
+            return normalised(with_data(counts, rarity[counts.indices]), 2)
+
+        ours, theirs = vectors(texts[rows]), vectors(documents[columns])
         if _are_in_place(partner, rows, columns, ours, theirs):
             partner[rows] = columns
         else:
@@ -51,6 +53,11 @@ def align(texts: sparse.csr_array, documents: sparse.csr_array) -> np.ndarray:
                 open_columns = np.flatnonzero(~np.isin(columns, partner))
                 found = _nearest(ours[open_rows], theirs[open_columns], rare_words)
                 partner[rows[open_rows[found >= 0]]] = columns[open_columns[found[found >= 0]]]
+        rows = left_over()[0]
+        guess = _between_neighbours(rows, np.where(is_unique[partner], partner, -1))
+        rows, guess = rows[guess >= 0], guess[guess >= 0]
+        is_alike = vectors(texts[rows]).multiply(vectors(documents[guess])).sum(axis=1) > 0
+        partner[rows[is_alike]] = guess[is_alike]
         rows, columns = left_over()
 
     matched = int((partner >= 0).sum())
@@ -65,8 +72,19 @@ def align(texts: sparse.csr_array, documents: sparse.csr_array) -> np.ndarray:
     return partner
 
 
-def _signatures(counts: sparse.csr_array) -> np.ndarray:
-    """Hash each row's set of words. Equal rows are numbered, so that they pair off in order."""
+def _between_neighbours(rows: np.ndarray, partner: np.ndarray) -> np.ndarray:
+    """Where the texts on both sides of one keep their order and distance, return its place."""
+    anchors = np.flatnonzero(partner >= 0)
+    shifts = np.concatenate([[np.nan] * 2, partner[anchors] - anchors, [np.nan] * 2])
+    around = shifts[np.searchsorted(anchors, rows)[:, None] + np.arange(4)]
+    return np.where((around == around[:, :1]).all(axis=1), rows + around[:, 0], -1).astype(int)
+
+
+def _signatures(counts: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """Hash each row's set of words, and say which are unique.
+
+    Equal rows are numbered, so that they pair off in order.
+    """
     keys = scramble(np.arange(counts.shape[1]))
     sums = np.zeros(counts.shape[0], np.uint64)
     for start, stop in runs(counts.indptr, 1 << 22):
@@ -77,7 +95,7 @@ def _signatures(counts: sparse.csr_array) -> np.ndarray:
     order = np.argsort(sums, kind="stable")
     repeat = np.empty(len(sums), np.uint64)
     repeat[order] = np.arange(len(sums)) - np.searchsorted(sums[order], sums[order])
-    return sums + repeat
+    return sums + repeat, ~np.isin(sums, sums[repeat > 0])
 
 
 def _are_in_place(

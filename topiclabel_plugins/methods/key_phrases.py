@@ -31,6 +31,8 @@ AGREEMENT = 1.0
 _FLAW = 3.0
 # A second strand scores nearly as well as the first, and has texts that the first is not in.
 _CLOSE, _OWN_TEXTS = 0.3, 0.2
+# The least of the texts' profile that a strand, and a given name that fits, must make up.
+_STRAND_FIT, _NAME_FIT = 0.2, 0.05
 NO_FIT = "no theme: none of the given names has this topic's words"
 
 
@@ -65,7 +67,7 @@ class KeyPhrases:
             ]
             if own and (both := _two_strands(candidates, shortlist, scores, order)):
                 choices.insert(0, both)
-            fits = own or not choices or shortlist.text_fit[order[0]] > 0.05
+            fits = own or not choices or shortlist.text_fit[order[0]] > _NAME_FIT
             rankings[shortlist.topic] = Ranking(choices, None if fits else NO_FIT)
         return rankings
 
@@ -87,7 +89,8 @@ def _two_strands(
         first = order[0]
         if scene.language.code is None or scores[first] - scores[rival] > _CLOSE:
             break
-        if shortlist.overlap[first, rival] or shortlist.flawed[rival]:
+        is_slight = shortlist.text_fit[[first, rival]].min() < _STRAND_FIT
+        if shortlist.overlap[first, rival] or shortlist.flawed[rival] or is_slight:
             continue
         numbers, members = (
             shortlist.numbers[[first, rival]].tolist(),
