@@ -32,7 +32,7 @@ _FLAW = 3.0
 # A second strand scores nearly as well as the first, and has texts that the first is not in.
 _CLOSE, _OWN_TEXTS = 0.3, 0.2
 # The least of the texts' profile that a strand, and a given name that fits, must make up.
-_STRAND_FIT, _NAME_FIT = 0.2, 0.05
+_STRAND_FIT, _NAME_FIT = 0.2, 0.15
 NO_FIT = "no theme: none of the given names has this topic's words"
 
 
