@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -115,10 +115,15 @@ def largest(matrix: Matrix, count: int) -> sparse.csr_array:
     """Keep each row's ``count`` largest positive values, stored from the largest down."""
     if isinstance(matrix, np.ndarray):
         floor = np.full((len(matrix), 1), np.finfo(np.float32).tiny, matrix.dtype)
-        if count == 1:
-            floor = np.maximum(floor, matrix.max(axis=1, keepdims=True))
-        elif count < matrix.shape[1]:
-            floor = np.maximum(floor, np.partition(matrix, -count, axis=1)[:, [-count]])
+        # The maxima of groups of columns give a floor far sooner than all the values would.
+        group = max(1, matrix.shape[1] // (4 * count))
+        peaks = (
+            np.maximum.reduceat(matrix, np.arange(0, matrix.shape[1], group), axis=1)
+            if group > 8
+            else matrix
+        )
+        if count < peaks.shape[1]:
+            floor = np.maximum(floor, np.partition(peaks, -count, axis=1)[:, [-count]])
         rows, columns = np.divmod(np.flatnonzero(matrix >= floor), matrix.shape[1])
         edges = offsets(np.bincount(rows, minlength=len(matrix)))
         matrix = sparse.csr_array((matrix[rows, columns], columns, edges), matrix.shape)
@@ -147,18 +152,23 @@ def leaders(matrix: sparse.csr_array) -> np.ndarray:
 
 
 def in_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """Map in order on as many threads as the user allows their numerical libraries."""
-    from threadpoolctl import threadpool_info
-
-    limits = [pool["num_threads"] for pool in threadpool_info()]
-    threads = min(8, *limits, os.cpu_count() or 1)
-    with ThreadPoolExecutor(threads) as pool:
+    """Map in order on several threads."""
+    with ThreadPoolExecutor(_threads()) as pool:
         # On an interrupt, closing this iterator cancels the work that has not started.
         yield from pool.map(work, items)
 
 
 def side_by_side(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
-    """Do two pieces of work, at the same time if threads are allowed."""
-    works: list[Callable[[], Any]] = [first, second]
-    one, other = in_threads(lambda work: work(), works)
-    return one, other
+    """Do two pieces of work, the second on a thread of its own if that is allowed."""
+    if _threads() == 1:
+        return first(), second()
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(second)
+        return first(), other.result()
+
+
+def _threads() -> int:
+    """As many as the user allows their numerical libraries."""
+    from threadpoolctl import threadpool_info
+
+    return min(8, *(pool["num_threads"] for pool in threadpool_info()), os.cpu_count() or 1)

@@ -73,10 +73,11 @@ class Corpus:
     @cached_property
     def word_counts(self) -> np.ndarray:
         """How often each word occurs."""
-        counts = np.zeros(len(self.words), np.int64)
+        counts = np.zeros(2 * len(self.forms), np.int64)
         for part in self.parts():
-            counts += np.bincount(part.word_ids, minlength=len(self.words))
-        return counts
+            counts += np.bincount(part.tokens, minlength=len(counts))
+        by_form = counts[::2] + counts[1::2]
+        return np.bincount(self.word_of_form, by_form, len(self.words)).astype(np.int64)
 
     @cached_property
     def typical_counts(self) -> np.ndarray:

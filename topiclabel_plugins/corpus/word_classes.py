@@ -9,7 +9,7 @@ import numpy as np
 
 from topiclabel_plugins.corpus import english
 from topiclabel_plugins.corpus.languages import Language
-from topiclabel_plugins.corpus.tokens import is_unspaced, is_word
+from topiclabel_plugins.corpus.tokens import MAX_WORD_LENGTH, is_unspaced, is_word
 
 
 class Tag(IntEnum):
@@ -114,16 +114,17 @@ def classify(words: Sequence[str], language: Language) -> np.ndarray:
 def _english(word: str) -> Tag:
     if word in _ENGLISH:
         return _ENGLISH[word]
-    if (tag := _by_shape(word)) is not None:
+    is_plain = word.isalpha() and 1 < len(word) <= MAX_WORD_LENGTH
+    if not is_plain and (tag := _by_shape(word)) is not None:
         return Tag.ARTICLE if word == "a" else tag
     tags = english.lexicon()
-    if ("'" in word and word[1] != "'") or word.endswith(("'m", "'ve", "'d", "'ll")):
+    if "'" in word and (word[1] != "'" or word.endswith(("'m", "'ve", "'d", "'ll"))):
         return Tag.FUNCTION
     if word in tags:
         return penn_class(tags[word])
-    if capitalised := tags.get(word.title()) or tags.get(word.upper()):
+    if capitalised := tags.get(word.title()) or (len(word) < 8 and tags.get(word.upper())):
         return penn_class(capitalised) if capitalised[0] in "NJ" else Tag.NOUN
-    if (last := tags.get(word.rpartition("-")[2], "")).startswith("JJ") or last == "VBN":
+    if "-" in word and tags.get(word.rpartition("-")[2]) in ("JJ", "JJR", "JJS", "VBN"):
         return Tag.ADJECTIVE
     for endings, tag in _SUFFIXES if len(word) > 4 else ():
         if word.endswith(endings):

@@ -35,6 +35,7 @@ class Cooccurrence:
         self._phi = scene.phi
         self._held = binary(scene.counts)
         self._word_counts = np.bincount(self._held.indices, minlength=self._held.shape[1])
+        self._words = np.count_nonzero(self._word_counts)
         self._total = int(np.count_nonzero(np.diff(self._held.indptr)))
         self._surprise = np.log(ratio(self._total, self._word_counts).clip(1)).astype(np.float32)
 
@@ -68,12 +69,13 @@ class Cooccurrence:
 
     def divergences(self, documents: sparse.csr_array, smoothing: float) -> np.ndarray:
         """Return KL(row ‖ column) between a few labels, where p(w|l) is in proportion to c + s."""
-        counts = (documents @ self._held).toarray()
-        counts = counts[:, counts.any(axis=0)].astype(float)
-        gains = np.log1p(counts / smoothing)
-        totals = counts.sum(axis=1) + smoothing * np.count_nonzero(self._word_counts)
+        counts = (documents @ self._held).astype(float)
+        gains = with_data(counts, np.log1p(counts.data / smoothing))
+        totals = counts.sum(axis=1) + smoothing * self._words
         # Σ p(w|row) log p(w|column), less log s, which cancels.
-        cross = np.einsum("rw,cw->rc", counts + smoothing, gains) / totals[:, None]
+        cross = (counts @ gains.T.toarray(order="C") + smoothing * gains.sum(axis=1)) / totals[
+            :, None
+        ]
         cross -= np.log(totals)
         return np.diag(cross)[:, None] - cross
 

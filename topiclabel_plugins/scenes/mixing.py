@@ -75,10 +75,10 @@ def with_own_theta(scene: Scene, are_the_hosts: bool) -> Scene:
     if are_the_hosts:
         return scene.with_theta(given(_hosts_theta(scene)))
     # The texts are counted while the host is read.
-    counts, hosts = side_by_side(
-        lambda: scene.counts, lambda: (_hosts_theta(scene), _documents(scene))
+    hosts, counts = side_by_side(
+        lambda: (_documents(scene), _hosts_theta(scene)), lambda: scene.counts
     )
-    theta, documents = hosts
+    documents, theta = hosts
     if documents is None:
         return _in_order(scene, theta)
     order_checks.check_count(documents.shape[0], theta.shape[0])
