@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, count
 
 from topiclabel_plugins.corpus import english
@@ -25,6 +26,9 @@ def select(
     size: int,
 ) -> dict[int, Ranking]:
     """Return ``size`` labels for each topic, the chosen one first."""
+    rankings = {
+        t: replace(r, choices=[c for c in r.choices if c.text.strip()]) for t, r in rankings.items()
+    }
     rankings = {t: r if r.choices else _top_word(scene, t, r.reason) for t, r in rankings.items()}
     if not distinct:
         return {
@@ -62,7 +66,7 @@ def select(
 
 def _telling_words(scene: Scene, topic: int) -> list[str]:
     """Return a topic's top words, without those that go with any subject unless that is all."""
-    words = [word for word, _ in scene.top_words(topic, 30)]
+    words = [word for word, _ in scene.top_words(topic, 30) if word.strip()]
     classes = classify([word.lower() for word in words], scene.language)
     idle = english.VAGUE_WORDS | english.TITLES
     return [

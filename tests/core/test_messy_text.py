@@ -143,3 +143,20 @@ def test_news_in_capitals_gets_labels_in_sentence_case(texts):
     words = {word for t in labels for choice in labels.ranked(t) for word in choice.text.split()}
     assert "Afghanistan" in words
     assert not [word for word in words if word.isupper() and len(word) > 4]
+
+
+def test_half_a_surrogate_pair_does_not_stop_a_save(tmp_path):
+    labels = label_clusters(["The space shuttle \ud83d flew."] * 3, [0] * 3)
+    labels.save(tmp_path / "labels.json")
+    assert labels.explain(0).quotes[0].text == "The space shuttle ?"
+
+
+@pytest.mark.parametrize("method", [None, "top-words"])
+def test_an_empty_string_in_the_vocabulary_is_no_label(method):
+    topics = Topics([[1, 0], [0, 1]], ["", "tax"])
+    assert label_topics(topics, ["a tax"], method=method).to_dict()[0] == "Empty topic"
+
+
+def test_tokens_split_at_spaces_keep_their_punctuation_out_of_labels():
+    tokens = [["the", "budget", "deficit,", "they", "said."], ["the", "budget", "deficit."]] * 4
+    assert label_clusters(tokens, [0] * 8)[0] == "Budget"

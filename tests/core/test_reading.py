@@ -73,13 +73,13 @@ def test_a_tokenizer_that_drops_words_loses_no_text():
 @given(
     st.lists(
         st.text(
-            st.characters(exclude_characters="<&¶\u200b\ufeff", exclude_categories=["Cc"])
+            st.characters(exclude_characters="<&¶\u200b\ufeff", exclude_categories=["Cc", "Cs"])
             | st.just("\t")
         ),
         max_size=5,
     )
 )
-@example(["\x1f a \x1f", "", "a\ud800b", "가나 다。"])
+@example(["\x1f a \x1f", "", "가나 다。"])
 def test_texts_come_back_as_written(texts):
     corpus = read_texts(texts)
     assert [corpus.text(d) for d in range(len(corpus))] == [" ".join(t.split()) for t in texts]

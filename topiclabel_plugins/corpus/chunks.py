@@ -27,9 +27,10 @@ class ChunkNumbers:
     def read(self, text: str) -> tuple[np.ndarray, list[str]]:
         """Return the number of each chunk in a text, and the chunks that are new.
 
-        Chunks end at spaces and control characters, except NUL.
+        Chunks end at spaces and control characters, except NUL. Half of a surrogate pair, which
+        no file could hold, becomes "?".
         """
-        encoded = f" {text}        ".encode("utf-8", "surrogatepass")
+        encoded = f" {text}        ".encode(errors="replace")
         data = np.frombuffer(encoded, np.uint8)
         is_gap = data - np.uint8(1) < 32
         edges = np.flatnonzero(is_gap[1:] != is_gap[:-1]) + 1
@@ -45,7 +46,7 @@ class ChunkNumbers:
         first.sort()
         letters = data[ranges(starts[first], sizes[first] + 1)]
         letters[np.cumsum(sizes[first] + 1) - 1] = ord(" ")
-        chunks = letters.tobytes().decode("utf-8", "surrogatepass").split(" ")[:-1]
+        chunks = letters.tobytes().decode().split(" ")[:-1]
 
         known = len(self._numbers)
         numbers[first] = np.fromiter(map(self._numbers.__getitem__, chunks), np.int32, len(chunks))

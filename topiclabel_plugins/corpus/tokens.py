@@ -41,7 +41,7 @@ _PIECE = regex.compile(
     """,
     regex.VERBOSE,
 )
-_WORD = regex.compile(r"(?!https?://|www\.|.*@)(?:\w|\.net$|'s$)")
+_WORD = regex.compile(r"(?!https?://|www\.|.*[@,;:!?\")]|[^.]{3,}\.$)(?:\w|\.net$|'s$)")
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+|\d+")
 _ASCII_LETTERS = re.compile(r"[a-zA-Z]+|[0-9]+")  # The same, three times as fast.
 _MARKS = regex.compile(r"[\u0300-\u036f\u064b-\u0652]")
