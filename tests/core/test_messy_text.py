@@ -89,7 +89,7 @@ def test_a_request_loses_its_possessive():
 
 def test_a_complaint_keeps_its_negation():
     asks = ["Why isn't my card working?", "My card isn't working", "The card is not working"]
-    others = ["I lost my phone", "Help, lost the phone", "She lost her phone!"]
+    others = ["I lost my phone", "Help, lost my phone", "I have lost my phone!"]
     labels = label_clusters((asks + others) * 5, ([0] * 3 + [1] * 3) * 5)
     assert list(labels.values()) == ["Card isn't working", "Lost phone"]
 

@@ -18,7 +18,7 @@ _LINKS: Moves = {(Tag.LINK, Tag.GENITIVE, Tag.AND): "link"}
 
 def _english(requests: bool) -> Grammar:
     """Noun phrases and, for short texts, "reset my passcode" and "card not working"."""
-    verbs: Moves = {(Tag.VERB,): "verb", (Tag.PARTICIPLE,): "past"} if requests else {}
+    verbs: Moves = {(Tag.VERB,): "verb"} if requests else {}
     outcomes: Moves = (
         {(Tag.OUTCOME,): "end", (Tag.NOT,): "not", (Tag.BE,): "is"} if requests else {}
     )
@@ -35,7 +35,6 @@ def _english(requests: bool) -> Grammar:
             "second noun": _SECOND,
             "verb": {**_SECOND, _ADJECTIVE: "second modifier", (Tag.ARTICLE,): "article"},
             "article": {**_SECOND, _ADJECTIVE: "second modifier"},
-            "past": {(Tag.ARTICLE,): "article"},
             "is": {(Tag.OUTCOME,): "end", (Tag.NOT,): "not"},
             "not": {(Tag.OUTCOME,): "end"},
             "end": {},

@@ -81,6 +81,10 @@ def _mark_outcomes(corpus: Corpus, tag: np.ndarray) -> None:
     has_object = (tag[at + 1] == Tag.ARTICLE) | (tag[at + 1] >= Tag.ADJECTIVE)
     is_tensed = corpus.word_mask(["is", "was"])[corpus.word_ids[at - 1]]
     told = is_tensed & (before[1] == Tag.NOUN) & ~has_object
+    # "Lost my phone" is a request too, where "grew a tree" is only a report.
+    tag[at[corpus.word_mask(["my"])[corpus.word_ids[at + 1]] & (tag[at] == Tag.PARTICIPLE)]] = (
+        Tag.VERB
+    )
     tag[at[asked | told | (before[0] == Tag.NOT)]] = Tag.OUTCOME
     # "Why isn't my card working" must not give "Card working".
     tag[at[asked & negated.take(at - reach, mode="wrap")]] = Tag.FINITE

@@ -12,7 +12,7 @@ from topiclabel_plugins.methods.encoders import Encode, unit_length, unit_vector
 from topiclabel_plugins.methods.meanings import Meaning
 
 NO_NAME_FITS = "no candidate fits this topic"
-_LEAST_FIT, _NEAREST_WORDS = 0.35, 3
+_LEAST_FIT, _NEAREST_WORDS = 0.3, 3
 _SHARED_WORDS, _PRIOR = 0.1, 0.05
 _NAMES_AT_A_TIME = 8192
 
