@@ -1,10 +1,11 @@
 """Timing one piece of work in a fresh process."""
 
 import json
-import resource
+import re
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 
 def timed(work):
@@ -15,8 +16,9 @@ def timed(work):
 
 
 def peak_megabytes():
-    """Return the most memory that this process has held."""
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    """Return the most memory that this process has held, on Linux."""
+    # getrusage would count the peak of the parent process too.
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
 def in_fresh_process(*arguments):
