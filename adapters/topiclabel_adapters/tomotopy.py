@@ -35,7 +35,7 @@ class TomotopyAdapter:
         kind = next((k for k in _KINDS if is_instance(model, "tomotopy", f"{k}Model")), "LDA")
         ids = _topic_ids(model, kind)
         phi = _overall_phi(model, ids) if kind == "DT" else _phi(model, ids)
-        kept = _Documents(model, kind, ids, vocab) if len(model.docs) else None
+        kept = _Documents(model, kind, ids) if len(model.docs) else None
         return Fitted(
             ids,
             vocab,
@@ -116,8 +116,8 @@ def _sub_topics(model: Any, first: int) -> list[list[int]]:
 class _Documents:
     """The documents in a model, read only when asked for. Indexing them is broken in 0.14."""
 
-    def __init__(self, model: Any, kind: str, ids: Sequence[int], vocab: list[str]) -> None:
-        self._model, self._kind, self._ids, self._vocab = model, kind, list(ids), vocab
+    def __init__(self, model: Any, kind: str, ids: Sequence[int]) -> None:
+        self._model, self._kind, self._ids = model, kind, list(ids)
         self._step = model.global_step
 
     def _unchanged(self) -> Any:
