@@ -4,10 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from scipy import sparse
-
 from topiclabel_adapters.base import TopicId
-from topiclabel_adapters.topics import row_blocks
 from topiclabel_plugins import __version__
 from topiclabel_plugins.candidates.given import as_source, is_codebook
 from topiclabel_plugins.candidates.record import Source
@@ -118,9 +115,7 @@ def _top_terms(scene: Scene) -> list[tuple[tuple[str, float], ...]]:
     """Return each topic's ten top terms, joined ones included, as the texts write them."""
     fitted = scene.fitted
     assert fitted.phi is not None
-    top = scene.top
-    if not scene.tie.vocabulary.is_plain:
-        top = sparse.vstack([largest(block, 10) for block in row_blocks(fitted.phi)], format="csr")
+    top = scene.top if scene.tie.vocabulary.is_plain else largest(fitted.phi, 10)
     return [
         tuple(
             (scene.spell_term(fitted.vocab[top.indices[i]]), round(float(top.data[i]), 6))

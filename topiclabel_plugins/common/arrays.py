@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from topiclabel_adapters.base import Matrix
+from topiclabel_adapters.topics import row_blocks
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -114,6 +115,9 @@ def best(scores: np.ndarray, count: int) -> np.ndarray:
 def largest(matrix: Matrix, count: int) -> sparse.csr_array:
     """Keep each row's ``count`` largest positive values, stored from the largest down."""
     if isinstance(matrix, np.ndarray):
+        # Block by block, since the working arrays are as large as their input.
+        if len(blocks := list(row_blocks(matrix))) > 1:
+            return sparse.vstack([largest(block, count) for block in blocks], format="csr")
         floor = np.full((len(matrix), 1), np.finfo(np.float32).tiny, matrix.dtype)
         # The maxima of groups of columns give a floor far sooner than all the values would.
         group = max(1, matrix.shape[1] // (4 * count))

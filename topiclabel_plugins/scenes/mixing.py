@@ -9,7 +9,7 @@ from scipy import sparse
 from topiclabel_adapters.base import Fitted, Matrix, TokenLists
 from topiclabel_adapters.inference import fold_in
 from topiclabel_adapters.notices import warn
-from topiclabel_adapters.topics import row_blocks
+from topiclabel_adapters.topics import BLOCK_CELLS, row_blocks
 from topiclabel_plugins.common.arrays import (
     binary,
     dense,
@@ -151,7 +151,7 @@ def _term_counts(scene: Scene) -> Iterable[sparse.csr_array]:
 
 
 def _blocks(counts: sparse.csr_array, fitted: Fitted) -> Iterable[sparse.csr_array]:
-    step = max(1, (1 << 22) // len(fitted.ids))
+    step = max(1, BLOCK_CELLS // len(fitted.ids))
     return (counts[start : start + step] for start in range(0, counts.shape[0], step))
 
 

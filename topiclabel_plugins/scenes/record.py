@@ -148,9 +148,7 @@ class Scene:
     @cached_property
     def top(self) -> sparse.csr_array:
         """``phi`` with only each topic's ``TOP_WORDS`` likeliest units, from the top down."""
-        step = max(1, (1 << 22) // self.phi.shape[1])
-        blocks = [self.phi[i : i + step] for i in range(0, len(self.ids), step)]
-        return sparse.vstack([largest(block, TOP_WORDS) for block in blocks], format="csr")
+        return largest(self.phi, TOP_WORDS)
 
     def top_units(self, topic: int, count: int = 10) -> tuple[np.ndarray, np.ndarray]:
         """Return a topic's likeliest units and their probabilities."""

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from topiclabel_adapters.base import Fitted, TokenLists
 from topiclabel_adapters.registry import adapter_for
-from topiclabel_adapters.topics import Topics, distributions, row_blocks
+from topiclabel_adapters.topics import Topics, distributions
 from topiclabel_plugins.common.arrays import best, largest, normalised, pairs
 from topiclabel_plugins.common.limits import check_limit
 from topiclabel_plugins.common.progress import Progress
@@ -106,7 +106,7 @@ def _without_texts(
 ) -> Scene:
     """Each topic's top words stand in as its one text."""
     assert fitted.phi is not None
-    top = sparse.vstack([largest(block, 20) for block in row_blocks(fitted.phi)], format="csr")
+    top = largest(fitted.phi, 20)
     read = read_token_lists(TokenLists(top.indices, top.indptr, fitted.vocab), "bags")
     scene = replace(_tied(fitted, read, language, cutter, None, progress), has_texts=False)
     own = np.arange(len(fitted.ids))

@@ -11,7 +11,6 @@ import numpy as np
 from scipy import sparse
 
 from topiclabel_adapters.base import Fitted, TopicId
-from topiclabel_adapters.topics import row_blocks
 from topiclabel_plugins.common.arrays import largest, normalised, pairs
 from topiclabel_plugins.labelling import Plan, label_scene
 from topiclabel_plugins.labels.records import Entry
@@ -33,7 +32,7 @@ def label_parents(
     """Return an entry for each parent. Those in ``kept`` keep their labels."""
     scene = scene.sample
     assert scene.fitted.phi is not None
-    words = sparse.vstack([largest(block, _WORDS) for block in row_blocks(scene.fitted.phi)], "csr")
+    words = largest(scene.fitted.phi, _WORDS)
     under = {topic: [position] for position, topic in enumerate(scene.ids)}
     named = {entry.id: entry for entry in (*leaves, *kept.values())}
     # Other methods and a user's own candidates need not give phrases that the texts share.
